@@ -2,4 +2,5 @@
 
 mod explain;
 mod occupancy;
+mod sources;
 mod tune;

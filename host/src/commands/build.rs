@@ -1,10 +1,10 @@
 //! `warplab build`
 
 use crate::failure::Failure;
-use crate::render;
+use crate::kernels::find;
 use serde::Serialize;
-use std::path::{Path, PathBuf};
-use warplab_toolchain::{Built, KernelCrate, Rebuild, Record, Toolchain};
+use std::path::PathBuf;
+use warplab_toolchain::{Built, Rebuild, Record};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,15 +26,6 @@ pub struct BuildReport {
 
 pub fn run(args: &Args) -> Result<BuildReport, Failure> {
     let rebuild = if args.force { Rebuild::Always } else { Rebuild::IfChanged };
-    let (ptx, Built { rebuilt, record, .. }) = build(&args.dir, rebuild)?;
+    let (ptx, Built { rebuilt, record, .. }) = find::build_crate(&args.dir, rebuild)?;
     Ok(BuildReport { ptx, rebuilt, record })
-}
-
-/// Builds the crate in `dir` and shows rustc's warnings. Gives the path of the PTX too.
-pub fn build(dir: &Path, rebuild: Rebuild) -> Result<(String, Built), Failure> {
-    let dir = dir.parent().filter(|_| dir.ends_with("Cargo.toml")).unwrap_or(dir);
-    let kernels = KernelCrate::open(dir)?;
-    let built = Toolchain::locate()?.build(&kernels, rebuild)?;
-    render::compiler_warnings(&built.warnings);
-    Ok((kernels.ptx_path().display().to_string(), built))
 }

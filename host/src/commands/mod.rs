@@ -11,7 +11,6 @@ pub mod explain;
 pub mod launch;
 pub mod learn;
 pub mod matrix_add;
-mod named_kernel;
 pub mod new;
 pub mod occupancy;
 mod operands;

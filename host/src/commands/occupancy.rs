@@ -1,10 +1,10 @@
 //! `warplab occupancy`
 
-use super::named_kernel::NamedKernel;
 use crate::cli::Global;
 use crate::device::sim::ASSUMED_REGISTERS;
 use crate::device::{self, DeviceChoice, DeviceInfo, DeviceKind};
 use crate::failure::Failure;
+use crate::kernels::find::NamedKernel;
 use crate::parse;
 use serde::Serialize;
 use warplab_grid::{Alternative, Arch, Demand, Dim3, KernelNeeds, Occupancy, Violation};
@@ -12,7 +12,7 @@ use warplab_grid::{Alternative, Arch, Demand, Dim3, KernelNeeds, Occupancy, Viol
 #[derive(clap::Args)]
 pub struct Args {
     /// Read the registers and static shared memory of this kernel: a built-in one, such as
-    /// scale_tuned, or a .ptx file or crate and then its kernel
+    /// scale_tuned, or a .ptx file, .rs file or crate and then its kernel
     #[arg(value_name = "KERNEL", num_args = 0..=2)]
     kernel: Vec<String>,
     /// sm_86, 8.6 or a card's name such as "RTX 4090" [default: the device's]
@@ -60,7 +60,7 @@ pub fn run(args: &Args, global: &Global) -> Result<OccupancyReport, Failure> {
         return Ok(OccupancyReport { device: Some(device), ..ours });
     }
     let device = args.arch.map_or(global.device, |arch| DeviceChoice::Sim(Some(arch)));
-    let named = NamedKernel::open(&args.kernel, &Global { device, ..global.clone() })?;
+    let named = NamedKernel::from_words(&args.kernel, &Global { device, ..global.clone() })?;
     let (device, kernel) = (&named.loaded.device, &named.kernel);
     let needs =
         KernelNeeds { registers: args.registers.or(kernel.needs.registers), ..kernel.needs };

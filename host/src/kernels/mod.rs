@@ -1,6 +1,7 @@
 //! The kernels of `kernels-gpu`, each behind one typed function.
 
 pub mod embedded;
+pub mod find;
 
 use crate::cli::Global;
 use crate::device::{self, Arg, Buffer, Call, Device, Kernel, LoadedProgram};

@@ -1,6 +1,5 @@
 //! `warplab run`: any kernel, on either device.
 
-mod program;
 mod results;
 
 pub use results::{BufferReport, Comparison};
@@ -8,15 +7,15 @@ pub use results::{BufferReport, Comparison};
 use crate::arguments::{self, Arguments};
 use crate::cli::Global;
 use crate::device::sim::ASSUMED_REGISTERS;
-use crate::device::{self, DeviceInfo, DeviceKind, Kernel, LoadedProgram, Observed};
+use crate::device::{DeviceInfo, DeviceKind, Kernel, Observed};
 use crate::failure::Failure;
+use crate::kernels::find::{Compiler, NamedKernel};
 use crate::parse;
 use crate::render::ci;
 use results::Results;
 use serde::Serialize;
 use std::path::PathBuf;
 use warplab_grid::{Dim3, Launch};
-use warplab_toolchain::Compiler;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -91,10 +90,9 @@ pub fn run(args: &Args, global: &Global) -> Result<RunReport, Failure> {
 }
 
 fn execute(args: &Args, global: &Global) -> Result<RunReport, Failure> {
-    let (program, compiler) = program::open(&args.path)?;
-    let loaded = LoadedProgram::new(device::open(global)?, program)?;
+    let NamedKernel { loaded, mut kernel, compiler } =
+        NamedKernel::open(&args.path, &args.kernel, global)?;
     let device = &loaded.device;
-    let mut kernel = loaded.kernel(program::kernel_name(&loaded.program, &args.kernel))?;
     let registers = settle_registers(&mut kernel, args.registers, device.info().kind);
     let launch = Launch { grid: args.grid, block: args.block, shared_bytes: args.shared };
     kernel.check(launch)?;

@@ -18,7 +18,7 @@ use warplab_grid::{Dim3, Extent};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A command such as scale, a built-in kernel such as scale_simple, or a .ptx file or crate and then its kernel
+    /// A command such as scale, a built-in kernel such as scale_simple, or a .ptx file, .rs file or crate and then its kernel
     #[arg(value_name = "KERNEL", num_args = 1..=2, required = true)]
     kernel: Vec<String>,
     /// Elements of built-in data, or the threads that your kernel needs: N, WxH or WxHxD

@@ -4,9 +4,9 @@ use super::trial::Measured;
 use super::{Args, Subject};
 use crate::arguments::{self, Arguments, compare};
 use crate::cli::Global;
-use crate::commands::named_kernel::NamedKernel;
 use crate::device::{Buffer, DeviceKind, Kernel, LoadedProgram, Work};
 use crate::failure::Failure;
+use crate::kernels::find::NamedKernel;
 use crate::parse;
 use warplab_grid::{Dim3, Extent, Launch, grouped};
 
@@ -75,7 +75,7 @@ impl<'a> Own<'a> {
                 ));
             }
         };
-        let mut named = NamedKernel::open(&args.kernel, global)?;
+        let mut named = NamedKernel::from_words(&args.kernel, global)?;
         if named.loaded.device.info().kind == DeviceKind::Sim {
             named.kernel.needs.registers = options.registers.or(named.kernel.needs.registers);
         }

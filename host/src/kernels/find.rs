@@ -1,16 +1,55 @@
-//! From what the user names, a PTX file, a Rust file or a crate, to a program.
+//! Finds the kernel that a command line names: a built-in one, or one of a PTX file, a Rust file or a crate.
 
-use crate::commands::build;
-use crate::device::Program;
+use super::Kernels;
+use crate::cli::Global;
+use crate::device::{self, Kernel, LoadedProgram, Program};
 use crate::failure::Failure;
 use crate::render;
 use std::path::Path;
-use warplab_toolchain::{Compiler, Rebuild, Toolchain};
+use warplab_toolchain::{Built, KernelCrate, Rebuild, Toolchain};
 
-/// Gives the compiler too, unless the file was PTX already.
-pub fn open(path: &Path) -> Result<(Program, Option<Compiler>), Failure> {
+pub use warplab_toolchain::Compiler;
+
+/// A kernel, loaded on the chosen device.
+pub struct NamedKernel {
+    pub loaded: LoadedProgram,
+    pub kernel: Kernel,
+    /// `None` if it was PTX already.
+    pub compiler: Option<Compiler>,
+}
+
+impl NamedKernel {
+    /// A built-in kernel's name, or a file or crate and then its kernel's.
+    pub fn from_words(words: &[String], global: &Global) -> Result<Self, Failure> {
+        match words {
+            [name] if !name.contains(['.', '/', '\\']) => {
+                let loaded = Kernels::open(global)?.loaded;
+                Ok(Self { kernel: loaded.kernel(name)?, loaded, compiler: None })
+            }
+            [path, name] => Self::open(Path::new(path), name, global),
+            _ => Err(Failure::Input("give the kernel's name after its file or crate".into())),
+        }
+    }
+
+    pub fn open(path: &Path, name: &str, global: &Global) -> Result<Self, Failure> {
+        let (program, compiler) = program(path)?;
+        let loaded = LoadedProgram::new(device::open(global)?, program)?;
+        Ok(Self { kernel: loaded.kernel(kernel_name(&loaded.program, name))?, loaded, compiler })
+    }
+}
+
+/// Builds the crate at `path` and shows rustc's warnings. Gives the path of the PTX too.
+pub fn build_crate(path: &Path, rebuild: Rebuild) -> Result<(String, Built), Failure> {
+    let folder = path.parent().filter(|_| path.ends_with("Cargo.toml")).unwrap_or(path);
+    let kernels = KernelCrate::open(folder)?;
+    let built = Toolchain::locate()?.build(&kernels, rebuild)?;
+    render::compiler_warnings(&built.warnings);
+    Ok((kernels.ptx_path().display().to_string(), built))
+}
+
+fn program(path: &Path) -> Result<(Program, Option<Compiler>), Failure> {
     if path.is_dir() || path.ends_with("Cargo.toml") {
-        let (name, built) = build::build(path, Rebuild::IfChanged)?;
+        let (name, built) = build_crate(path, Rebuild::IfChanged)?;
         return Ok((Program::parse(&name, built.ptx, Some(built.record))?, Some(Compiler::Full)));
     }
     if path.extension().is_none_or(|extension| extension != "rs") {
@@ -26,7 +65,7 @@ pub fn open(path: &Path) -> Result<(Program, Option<Compiler>), Failure> {
 }
 
 /// The name in the PTX of the kernel that the user means. C++ mangles it, unless it is `extern "C"`.
-pub fn kernel_name<'a>(program: &'a Program, name: &'a str) -> &'a str {
+fn kernel_name<'a>(program: &'a Program, name: &'a str) -> &'a str {
     let symbols = program.module.kernels().map(|(_, kernel)| kernel.name.as_str());
     match symbols.filter(|symbol| *symbol == name || is_mangled(symbol, name)).collect::<Vec<_>>()[..]
     {
