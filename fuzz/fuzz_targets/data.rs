@@ -1,14 +1,10 @@
 //! Any file gives a printable error, or as many elements as its shape says, within the size limit.
 #![no_main]
 
-#[allow(dead_code, unused_imports)]
-#[path = "../../host/src/data/mod.rs"]
-mod data;
-
 use std::sync::LazyLock;
 
-use data::ElementType;
 use tempfile::NamedTempFile;
+use warplab_arrays::ElementType;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -17,7 +13,7 @@ static FILE: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unw
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     std::fs::write(FILE.path(), bytes).unwrap();
     for element in [None, Some(ElementType::F32), Some(ElementType::I32), Some(ElementType::U64)] {
-        let messages = match data::read_buffer(FILE.path(), element, MAX_BYTES) {
+        let messages = match warplab_arrays::read_buffer(FILE.path(), element, MAX_BYTES) {
             Ok((buffer, notices)) => {
                 let size = buffer
                     .shape

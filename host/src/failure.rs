@@ -1,6 +1,6 @@
 //! Why a command stopped, and the exit code that tells a script.
 
-use crate::data::DataError;
+use warplab_arrays::DataError;
 use warplab_grid::LaunchError;
 
 /// Each message names the cause and the fix.

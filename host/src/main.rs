@@ -3,7 +3,6 @@
 mod arguments;
 mod cli;
 mod commands;
-mod data;
 mod device;
 mod failure;
 mod kernels;

@@ -1,10 +1,10 @@
 //! Holding a buffer against what it should contain.
 
-use crate::data::ElementType;
 use crate::device::Buffer;
 use crate::failure::Failure;
 use crate::memory;
 use serde::Serialize;
+use warplab_arrays::ElementType;
 
 #[derive(Serialize)]
 pub struct Difference {

@@ -1,9 +1,9 @@
 //! The values of a buffer that comes from no file.
 
 use super::Array;
-use crate::data::ElementType;
 use crate::failure::Failure;
 use crate::memory;
+use warplab_arrays::ElementType;
 
 #[derive(Clone, Copy)]
 pub enum Pattern {

@@ -7,7 +7,6 @@ mod spec;
 
 pub use spec::ArgSpec;
 
-use crate::data::{self, ElementType};
 use crate::device::{Arg, Buffer, Device, Kernel};
 use crate::failure::Failure;
 use crate::picture::Shape;
@@ -17,6 +16,7 @@ use signature::Word;
 use spec::{Contents, Form};
 use std::path::Path;
 use std::rc::Rc;
+use warplab_arrays::ElementType;
 
 /// The flags of a command that calls any kernel.
 #[derive(clap::Args)]
@@ -105,8 +105,8 @@ impl Arguments {
         element: Option<ElementType>,
         len: Option<u64>,
     ) -> Result<(Array, Vec<u8>), Failure> {
-        let (data::Buffer { element, bytes, shape }, notices) =
-            data::read_buffer(path, element, memory::available())?;
+        let (warplab_arrays::Buffer { element, bytes, shape }, notices) =
+            warplab_arrays::read_buffer(path, element, memory::available())?;
         self.notices.extend(notices);
         let array = Array { element, shape };
         match len.filter(|&len| len != array.len()) {

@@ -1,8 +1,8 @@
 //! Fits the arguments to a kernel's parameters, or says why they do not fit.
 
-use crate::data::ElementType;
 use crate::device::{Arg, Kernel};
 use crate::failure::Failure;
+use warplab_arrays::ElementType;
 use warplab_grid::counted;
 use warplab_ptx::{Param, Type};
 

@@ -2,10 +2,10 @@
 
 use super::Array;
 use super::fill::Pattern;
-use crate::data::ElementType;
 use crate::parse;
 use std::path::PathBuf;
 use std::str::FromStr;
+use warplab_arrays::ElementType;
 
 const FORMS: &str = "write a scalar as i32=5, and a buffer as f32:1000=zeros or @data.npy";
 const FILLS: &str = "a buffer is filled with iota, zeros, random, uninit, a number or @FILE";

@@ -2,7 +2,6 @@
 
 use super::operands::Operands;
 use crate::cli::Global;
-use crate::data::{self, Array, Order};
 use crate::device::DeviceInfo;
 use crate::failure::Failure;
 use crate::kernels::Kernels;
@@ -10,6 +9,7 @@ use crate::picture::Shape;
 use crate::workload::{FLOAT_BYTES, Job, Outcome, Workload};
 use serde::Serialize;
 use std::path::PathBuf;
+use warplab_arrays::{Array, Order};
 use warplab_grid::Major;
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ pub fn run(request: Request, options: &Options, global: &Global) -> Result<Launc
         ResultShape::Sum => Vec::new(),
     };
     if let Some(path) = &options.output {
-        data::check_output(path, shape.len())?;
+        warplab_arrays::check_output(path, shape.len())?;
     }
 
     let kernels = Kernels::open(global)?;
@@ -76,7 +76,10 @@ pub fn run(request: Request, options: &Options, global: &Global) -> Result<Launc
     // A wrong result replaces nothing: the path may be the input's own.
     let destination = options.output.as_ref().filter(|_| outcome.is_clean());
     if let Some(path) = destination {
-        data::write(path, &Array { values, shape, order: operands.order }.into_order(Order::C))?;
+        warplab_arrays::write(
+            path,
+            &Array { values, shape, order: operands.order }.into_order(Order::C),
+        )?;
     }
     Ok(LaunchReport {
         task,

@@ -1,9 +1,9 @@
 //! The inputs of a launch command: built-in data of a given size, or the user's files.
 
-use crate::data::{self, Array, Order};
 use crate::failure::Failure;
 use crate::memory;
 use std::path::{Path, PathBuf};
+use warplab_arrays::{Array, Order};
 use warplab_grid::Extent;
 
 pub struct Operands {
@@ -68,7 +68,7 @@ impl Operands {
         let mut arrays: Vec<Array> = Vec::new();
         for path in paths {
             // Half, since a change of order holds the array twice for a moment.
-            let (array, remarks) = data::read(path, memory::available() / 2)?;
+            let (array, remarks) = warplab_arrays::read(path, memory::available() / 2)?;
             if wanted.rank > 1 && array.shape.len() > wanted.rank {
                 return Err(Failure::Input(format!(
                     "{}, and this command takes at most {} axes. Reshape it",
@@ -109,5 +109,5 @@ impl Operands {
 }
 
 fn described(path: &Path, array: &Array) -> String {
-    format!("{} has the shape {}", path.display(), data::tuple(&array.shape))
+    format!("{} has the shape {}", path.display(), warplab_arrays::tuple(&array.shape))
 }

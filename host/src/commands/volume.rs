@@ -3,10 +3,10 @@
 use super::launch::{self, LaunchReport, Request, ResultShape};
 use super::operands::{Operands, Wanted};
 use crate::cli::Global;
-use crate::data::Order;
 use crate::failure::Failure;
 use crate::parse;
 use crate::workload::volume::{DEFAULT_BLOCK, Volume};
+use warplab_arrays::Order;
 use warplab_grid::{Dim3, Extent};
 
 #[derive(clap::Args)]

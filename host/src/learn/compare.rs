@@ -4,8 +4,8 @@ use super::case::{Array, Case, Start};
 use super::trial::Trial;
 use super::verdict::Reason;
 use super::witness::Who;
-use crate::data::ElementType;
 use serde::Serialize;
+use warplab_arrays::ElementType;
 use warplab_grid::Extent;
 
 /// The first element that is not as it should be.

@@ -2,7 +2,6 @@
 
 use super::progress::{self, Entry, Progress};
 use super::{Course, Exercise, Fingerprint, Verdict, cannot};
-use crate::data;
 use crate::failure::Failure;
 use serde::Serialize;
 use std::fs::{self, File};
@@ -126,7 +125,7 @@ impl Folder {
                 let copy = names.next().expect("numbers do not run out");
                 kept = write_new(&copy, &work)?.then_some(copy);
             }
-            data::write_whole(&file, |out| out.write_all(exercise.task.as_bytes()))?;
+            warplab_arrays::write_whole(&file, |out| out.write_all(exercise.task.as_bytes()))?;
         }
         self.change(&exercise.name, &mut |entry| (entry.passed, entry.hints) = (None, 0))?;
         Ok(kept)

@@ -1,7 +1,6 @@
 //! The file that remembers what a learner has passed, and which hints they have seen.
 
 use super::cannot;
-use crate::data;
 use crate::failure::Failure;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -77,7 +76,7 @@ impl Progress {
         let _ = lock.lock();
         let mut progress = Self::read(folder)?;
         change(&mut progress);
-        Ok(data::write_whole(&folder.join(FILE), |out| {
+        Ok(warplab_arrays::write_whole(&folder.join(FILE), |out| {
             serde_json::to_writer_pretty(&mut *out, &progress)?;
             writeln!(out)
         })?)

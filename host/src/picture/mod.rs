@@ -10,7 +10,6 @@ pub use shape::Shape;
 pub use visit::visit;
 
 use crate::cli::Global;
-use crate::data;
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
 use crate::render::{self, Report};
@@ -103,7 +102,7 @@ impl Options {
         if self.html == self.svg {
             return Err(Failure::Input("--html and --svg name one file. Give each its own".into()));
         }
-        paths().try_for_each(|path| data::check_writable(path))?;
+        paths().try_for_each(|path| warplab_arrays::check_writable(path))?;
         Ok(Some(Arc::new(Camera::new(self.window.clone()))))
     }
 
@@ -113,7 +112,7 @@ impl Options {
             Written { files: Vec::new(), window, total_blocks: shot.launch.grid.count() };
         let mut save = |path: &Path, text: String| {
             written.files.push(path.display().to_string());
-            data::write_whole(path, |out| out.write_all(text.as_bytes()))
+            warplab_arrays::write_whole(path, |out| out.write_all(text.as_bytes()))
         };
         if let Some(path) = &self.svg {
             save(path, render::picture::svg(&mut shot))?;

@@ -2,12 +2,12 @@
 
 use crate::arguments::compare::{Difference, differences, download, tolerance};
 use crate::arguments::{Arguments, Array};
-use crate::data::{self, ElementType};
 use crate::device::Buffer;
 use crate::failure::Failure;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use warplab_arrays::ElementType;
 
 /// How many of a buffer's elements the report shows.
 const SHOWN: u64 = 8;
@@ -82,7 +82,10 @@ impl<'a> Results<'a> {
     /// Finds every fault in the flags and their files before the launch, which may be long.
     pub fn prepare(options: &'a Options, arguments: &mut Arguments) -> Result<Self, Failure> {
         for (number, file) in options.save.iter().enumerate() {
-            data::check_output(&file.path, array_of(arguments, "--save", file)?.shape.len())?;
+            warplab_arrays::check_output(
+                &file.path,
+                array_of(arguments, "--save", file)?.shape.len(),
+            )?;
             if options.save[..number].iter().any(|other| same_file(&other.path, &file.path)) {
                 let path = file.path.display();
                 return Err(Failure::Input(format!(
@@ -119,7 +122,7 @@ impl<'a> Results<'a> {
         for (((arg, array), buffer), report) in arrays().zip(&mut reports) {
             for file in self.options.save.iter().filter(|file| file.arg == arg) {
                 let list = if clean || !was_read(&file.path) {
-                    data::write_buffer(
+                    warplab_arrays::write_buffer(
                         &file.path,
                         array.element,
                         &download(buffer, u64::MAX)?,

@@ -4,7 +4,7 @@ use crate::learn::Case;
 
 pub fn numbers(case: &Case, contents: &[Vec<u8>]) -> Vec<Vec<f64>> {
     let buffers = case.arrays().map(|array| array.element).zip(contents);
-    let read = |(element, bytes): (crate::data::ElementType, &Vec<u8>)| {
+    let read = |(element, bytes): (warplab_arrays::ElementType, &Vec<u8>)| {
         bytes.chunks(element.size()).map(|bytes| element.format(bytes).parse().unwrap()).collect()
     };
     buffers.map(read).collect()

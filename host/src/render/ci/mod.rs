@@ -4,7 +4,6 @@ pub mod github;
 mod junit;
 
 use super::findings;
-use crate::data;
 use crate::failure::Failure;
 use crate::sources::Sources;
 use std::path::PathBuf;
@@ -96,6 +95,6 @@ impl Options {
         // If this fails, so does the write, with the better message.
         let _ = path.parent().map(std::fs::create_dir_all);
         let xml = junit::document(&format!("warplab {command}"), cases);
-        Ok(data::write_whole(path, |out| out.write_all(xml.as_bytes()))?)
+        Ok(warplab_arrays::write_whole(path, |out| out.write_all(xml.as_bytes()))?)
     }
 }

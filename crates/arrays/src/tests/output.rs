@@ -1,5 +1,5 @@
-use super::super::{Array, Order, check_output, write, write_whole};
 use super::scratch;
+use crate::{Array, Order, check_output, write, write_whole};
 use std::{fs, io};
 
 fn matrix() -> Array {

@@ -1,9 +1,9 @@
 //! The header of a `.npy` file: a Python dictionary with three keys.
 
-use super::super::error::{Problem, quoted};
-use super::super::output::View;
-use super::super::{ElementType, Order, tuple};
 use super::MAGIC;
+use crate::error::{Problem, quoted};
+use crate::output::View;
+use crate::{ElementType, Order, tuple};
 use std::io::{self, Read};
 
 /// The most that version 1 of the format can hold, and far more than any plain array needs.

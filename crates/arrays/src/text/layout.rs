@@ -1,9 +1,9 @@
 //! Where the table lies in a text file, judged from its first lines.
 
-use super::super::error::{Problem, quoted};
 use super::lines::Line;
 use super::number::{EMPTY_CELL, is_number, proven_mark, stands_for_a_value};
 use super::separator::Separator;
+use crate::error::{Problem, quoted};
 use warplab_grid::counted;
 
 pub struct Layout {

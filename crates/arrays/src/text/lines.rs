@@ -1,6 +1,6 @@
 //! Lines of text, whatever their encoding and line ends.
 
-use super::super::error::Problem;
+use crate::error::Problem;
 use std::io::BufRead;
 
 pub struct Line {

@@ -1,5 +1,5 @@
-use super::super::{ElementType, Order, read_buffer, write};
 use super::{assert_refused, read_bytes, scratch};
+use crate::{ElementType, Order, read_buffer, write};
 
 /// A file laid out as `numpy.save` lays it out.
 fn npy(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {

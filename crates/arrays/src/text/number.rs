@@ -1,6 +1,6 @@
 //! One cell's number, in any country's spelling.
 
-use super::super::error::quoted;
+use crate::error::quoted;
 use std::borrow::Cow;
 
 pub const EMPTY_CELL: &str = "the cell is empty; write a number there, or nan";

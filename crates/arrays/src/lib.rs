@@ -1,6 +1,5 @@
 //! Users' arrays, in NumPy's `.npy` files and in CSV or text.
-//!
-//! This module uses no other part of the host, so that a fuzz target can include it by path.
+#![forbid(unsafe_code)]
 
 mod array;
 mod element;

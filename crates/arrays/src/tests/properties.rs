@@ -1,7 +1,7 @@
 //! Seeded, so that a failure comes back on every run.
 
-use super::super::{Array, ElementType, Order, Store, decode, read_buffer, write_buffer};
 use super::scratch;
+use crate::{Array, ElementType, Order, Store, decode, read_buffer, write_buffer};
 use fastrand::Rng;
 
 #[test]

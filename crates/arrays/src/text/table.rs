@@ -1,12 +1,12 @@
 //! The rows of numbers, each held to the columns of the first.
 
-use super::super::ElementType;
-use super::super::error::{Problem, quoted};
-use super::super::store::Store;
 use super::layout::Layout;
 use super::lines::Line;
 use super::number::{EMPTY_CELL, Notation};
 use super::separator::Separator;
+use crate::ElementType;
+use crate::error::{Problem, quoted};
+use crate::store::Store;
 use warplab_grid::counted;
 
 pub struct Table {
