@@ -66,12 +66,12 @@ fn text_of(image: &[u8]) -> Answer<String> {
         let why = "the simulator runs PTX, and this is a cubin or a fatbin. Load the PTX instead";
         return Err(Refusal::new(code::NO_BINARY_FOR_GPU, why));
     }
-    let text = String::from_utf8_lossy(image.split(|&byte| byte == 0).next().unwrap_or(image));
+    let text = warplab_text::decode(image.split(|&byte| byte == 0).next().unwrap_or(image));
     if !text.contains(".version") {
         return Err(Refusal::new(
             code::INVALID_IMAGE,
             "the image is not PTX: it has no `.version`",
         ));
     }
-    Ok(text.into_owned())
+    Ok(text)
 }

@@ -50,17 +50,18 @@ fn read_text(path: &Path) -> Result<String, String> {
     let mut bytes = Vec::new();
     let file = File::open(path).map(|file| file.take(TEXT_BYTES as u64 + 1));
     file.and_then(|mut file| file.read_to_end(&mut bytes)).map_err(|error| error.to_string())?;
+    let text = warplab_text::decode(&bytes);
     // NVRTC ends its PTX as a C string.
-    let text = bytes.strip_suffix(b"\0").unwrap_or(&bytes);
-    if text.contains(&0) {
+    let text = text.strip_suffix('\0').unwrap_or(&text);
+    if text.contains('\0') {
         return Err(
             "it is binary, as a cubin or a fatbin is, not PTX text. `nvcc -ptx` writes PTX".into(),
         );
     }
-    if text.len() > TEXT_BYTES {
+    if bytes.len() > TEXT_BYTES {
         return Err(format!("it is over the limit of {} MiB of PTX", TEXT_BYTES >> 20));
     }
-    Ok(String::from_utf8_lossy(text).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    Ok(text.to_owned())
 }
 
 pub struct LoadedProgram {

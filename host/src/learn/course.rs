@@ -30,8 +30,7 @@ impl Exercise {
     ) -> Result<Self, Failure> {
         let text = |file: &str| {
             let path = folder.join(file);
-            let text = read(&path).map_err(|cause| cannot("read", &path, cause))?;
-            Ok::<_, Failure>(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+            read(&path).map_err(|cause| cannot("read", &path, cause))
         };
         let stem = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let name = without_number(&stem).to_owned();
@@ -153,6 +152,6 @@ fn added(folder: &Path) -> Result<Vec<Exercise>, Failure> {
             folder.display()
         )));
     }
-    let read = |path: &Path| fs::read_to_string(path);
+    let read = |path: &Path| warplab_text::read(path);
     folders.iter().map(|path| Exercise::load(path, Some(path.clone()), &read)).collect()
 }

@@ -53,7 +53,7 @@ pub fn diagnostic(finding: &Finding, sources: Option<&Sources>) -> String {
 /// Adds the marked lines of one file, or only their places if the file is gone or has shrunk.
 fn excerpt<'a>(group: Group<'a>, marks: &[Mark], sources: Option<&Sources>) -> Group<'a> {
     let snippet = sources.and_then(|sources| sources.open(&marks[0].1.file)).and_then(|file| {
-        let text = plain(&file.text.replace("\r\n", "\n"));
+        let text = plain(&file.text);
         let mark = |&(kind, source, label): &Mark| {
             Some(kind.span(statement(&text, source.line)?).label(plain(label)))
         };

@@ -88,7 +88,7 @@ fn read(path: &Path) -> Option<SourceFile<'static>> {
     path.metadata()
         .ok()
         .filter(|file| is_source && file.is_file() && file.len() <= LARGEST_FILE)?;
-    let text = String::from_utf8_lossy(&std::fs::read(path).ok()?).into_owned();
+    let text = warplab_text::read(path).ok()?;
     let here = std::env::current_dir().unwrap_or_default();
     let shown = path.strip_prefix(here).unwrap_or(path).display().to_string();
     Some(SourceFile { path: shown.replace(std::path::MAIN_SEPARATOR, "/"), text: text.into() })

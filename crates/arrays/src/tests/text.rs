@@ -47,6 +47,7 @@ fn other_encodings() {
         assert_reads(&bytes, &[2, 3], &MATRIX);
     }
     assert_reads(b"\xb5m;b;c\n1,5;-2;3\n1\xa0234,5;0,05;6\n", &[2, 3], &MATRIX);
+    assert_refused("a.csv", b"1\0,\x002\0", "UTF-16 with no byte-order mark");
 }
 
 #[test]

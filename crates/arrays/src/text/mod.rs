@@ -14,7 +14,7 @@ use super::store::Store;
 use super::{Contents, ElementType, Order};
 use layout::Layout;
 use lines::{Line, Lines};
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use table::Table;
 
 const SAMPLE_LINES: usize = 1000;
@@ -25,7 +25,8 @@ pub(super) fn read(
     element: ElementType,
     store: &mut Store,
 ) -> Result<Contents, Problem> {
-    let mut lines = Lines::new(input, store.max_bytes().max(SAMPLE_BYTES as u64))?;
+    let mut text = BufReader::new(warplab_text::reader(input)?);
+    let mut lines = Lines::new(&mut text, store.max_bytes().max(SAMPLE_BYTES as u64));
     let sample = take_sample(&mut lines)?;
     if sample.is_empty() {
         let notices = vec!["it is empty, so the array has no elements".to_owned()];

@@ -38,7 +38,7 @@ pub struct Lexer<'t> {
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, offset: text.len() - text.trim_start_matches('\u{feff}').len(), line: 1 }
+        Self { text, offset: 0, line: 1 }
     }
 
     /// The next token that is not blank. It stays at an invalid one, as at the end.

@@ -132,8 +132,8 @@ fn simulator_like(gpu: &DeviceInfo, global: &Global) -> Rc<dyn Device> {
 fn kernel_code(program: &Program, trial: &Trial) -> Option<String> {
     let signature = format!("fn {}(", trial.kernel);
     program.module.files.iter().filter_map(|file| program.sources.open(file)).find_map(|file| {
-        let text = file.text.replace("\r\n", "\n");
-        text.split("\n\n")
+        file.text
+            .split("\n\n")
             .find(|item| item.contains(&signature))
             .map(|item| item.trim_end().to_owned())
     })
