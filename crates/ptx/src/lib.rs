@@ -6,7 +6,9 @@ mod error;
 pub mod limits;
 mod program;
 mod read;
+mod symbol;
 
 pub use error::{ParseError, Unsupported};
 pub use program::*;
 pub use read::{instruction_names, parse};
+pub use symbol::{demangled, source_name, variable_name};

@@ -67,40 +67,11 @@ fn program(path: &Path) -> Result<(Program, Option<Compiler>), Failure> {
 /// The name in the PTX of the kernel that the user means. C++ mangles it, unless it is `extern "C"`.
 fn kernel_name<'a>(program: &'a Program, name: &'a str) -> &'a str {
     let symbols = program.module.kernels().map(|(_, kernel)| kernel.name.as_str());
-    match symbols.filter(|symbol| *symbol == name || is_mangled(symbol, name)).collect::<Vec<_>>()[..]
+    match symbols
+        .filter(|symbol| *symbol == name || warplab_ptx::source_name(symbol) == name)
+        .collect::<Vec<_>>()[..]
     {
         [only] => only,
         _ => name,
-    }
-}
-
-/// A mangled name starts with its namespaces and then itself, each after its length.
-fn is_mangled(symbol: &str, name: &str) -> bool {
-    let Some(rest) = symbol.strip_prefix("_Z") else { return false };
-    let (nested, mut rest) = (rest.starts_with('N'), rest.trim_start_matches(['N', 'L']));
-    let mut last = None;
-    while let Some((part, after)) = counted_part(rest).filter(|_| nested || last.is_none()) {
-        (last, rest) = (Some(part), after);
-    }
-    last == Some(name)
-}
-
-fn counted_part(text: &str) -> Option<(&str, &str)> {
-    let (length, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
-    rest.split_at_checked(length.parse().ok()?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_mangled;
-
-    #[test]
-    fn a_cpp_kernel_goes_by_its_source_name() {
-        for symbol in ["_Z3addPfi", "_Z3addIfEvPT_i", "_ZN2my3addEPf", "_ZL3add4Pair"] {
-            assert!(is_mangled(symbol, "add"), "{symbol}");
-        }
-        for symbol in ["_Z4add2Pf", "_ZN3add3runEv", "_Z3run3add", "_Z9add"] {
-            assert!(!is_mangled(symbol, "add"), "{symbol}");
-        }
     }
 }

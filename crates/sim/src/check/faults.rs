@@ -1,7 +1,6 @@
 //! The faults that the engine meets by itself, turned into findings.
 
 use super::ones;
-use super::symbol::source_name;
 use super::tally::{Cause, Culprits, Reporter, place};
 use crate::finding::{Action, Buffer, Fault, Stop, Target, Touch};
 use crate::memory::Region;
@@ -94,7 +93,7 @@ pub(super) fn touch(access: &Access, lane: usize) -> Touch {
 }
 
 fn target(region: &Region, address: u64, freed: bool) -> Target {
-    let name = source_name(&region.name).into();
+    let name = warplab_ptx::variable_name(&region.name);
     let buffer = Buffer { name, space: region.space, bytes: region.size, freed };
     Target::Buffer { buffer, offset: region.offset(address) }
 }

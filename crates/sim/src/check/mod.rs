@@ -11,12 +11,10 @@ mod loads;
 mod observer;
 mod race;
 mod runs;
-mod symbol;
 mod tally;
 
 pub(crate) use code::Code;
 pub use initialized::NeverWritten;
-pub(crate) use symbol::source_name;
 
 use crate::counters::{Profile, SiteCounters};
 use crate::exec::lock;

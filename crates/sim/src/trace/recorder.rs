@@ -2,7 +2,7 @@
 
 use super::{Access, Block, Coverage, Event, Step, Trace, Warp, Window};
 use crate::alu::lanes::{Mask, Row};
-use crate::check::{Code, ones, source_name};
+use crate::check::{Code, ones};
 use crate::counters::{banks, sectors};
 use crate::exec::lock;
 use crate::memory::{Region, Space};
@@ -172,5 +172,5 @@ fn recorded(
 }
 
 fn named(region: &Region) -> Region {
-    Region { name: source_name(&region.name).into(), ..region.clone() }
+    Region { name: warplab_ptx::variable_name(&region.name), ..region.clone() }
 }
