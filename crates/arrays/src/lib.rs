@@ -14,7 +14,7 @@ mod text;
 pub use array::{Array, Buffer, Order, tuple};
 pub use element::ElementType;
 pub use error::DataError;
-pub use output::{check_output, check_writable, write, write_buffer, write_whole};
+pub use output::{check_output, check_writable, write, write_buffer, write_new, write_whole};
 
 use error::Problem;
 use std::fs::File;

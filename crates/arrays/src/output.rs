@@ -62,6 +62,24 @@ pub fn write_whole(
     replace(path, Box::new(contents)).map_err(|error| Problem::Write(error).at(path))
 }
 
+/// Makes a file with all of `contents` or not at all. False if something has that name already.
+pub fn write_new(path: &Path, contents: &[u8]) -> Result<bool, DataError> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    let made = draft_for(path).and_then(|(mut draft, target)| {
+        draft.write_all(contents)?;
+        draft.as_file().sync_all()?;
+        draft.persist_noclobber(target).map_err(|failed| failed.error)
+    });
+    match made {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+            Err(Problem::Write(error).at(path))
+        }
+        made => Ok(made.is_ok()),
+    }
+}
+
 fn write_view(path: &Path, view: &View) -> Result<(), DataError> {
     let format = format_for(path, view.shape.len())?;
     write_whole(path, |out| match format {

@@ -20,4 +20,4 @@ pub use launch_error::{LaunchError, Violation};
 pub use limits::{KernelNeeds, Limits, REGISTERS_PER_THREAD};
 pub use mapping::{Major, Mapping, MappingError, Placement};
 pub use occupancy::{Budget, Occupancy, Resource, occupancy, registers_per_warp};
-pub use text::{counted, grouped};
+pub use text::{counted, grouped, plain};

@@ -1,4 +1,4 @@
-//! Numbers as messages show them.
+//! Numbers and users' words as messages show them.
 
 /// A number with its thousands set apart: `1,000,000`.
 pub fn grouped(n: impl Into<u128>) -> String {
@@ -19,9 +19,28 @@ pub fn counted(n: impl Into<u128>, noun: &str) -> String {
     format!("{} {noun}{}", grouped(n), if n == 1 { "" } else { "s" })
 }
 
+/// Text from a user, a file or a kernel, with control characters spelled out so that it cannot
+/// drive the terminal.
+pub fn plain(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && !matches!(character, '\n' | '\t') {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn escape_sequences_stay_text() {
+        assert_eq!(plain("a\u{1b}[2J\r\né"), "a\\u{1b}[2J\\r\né");
+    }
 
     #[test]
     fn thousands_are_set_apart() {

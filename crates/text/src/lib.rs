@@ -43,7 +43,7 @@ mod tests {
 
     #[test]
     fn one_text_as_editors_save_it() {
-        for text in ["// Zoë's café\nlet µ = 1;\n", "1\u{a0}234,5;2\n", "°C\n1\n", "plain\n", ""]
+        for text in ["// Zoë's café\nlet µ = 1;\n", "1\u{a0}234,5;2\n", "°C\n1\n", "plain\n", "\n"]
         {
             let windows = text.replace('\n', "\r\n");
             let marked = format!("\u{feff}{windows}");

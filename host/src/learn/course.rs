@@ -4,7 +4,6 @@ use super::spec::Spec;
 use super::{Fingerprint, cannot, entries};
 use crate::failure::Failure;
 use include_dir::{Dir, include_dir};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../exercises");

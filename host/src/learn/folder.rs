@@ -4,8 +4,7 @@ use super::progress::{self, Entry, Progress};
 use super::{Course, Exercise, Fingerprint, Verdict, cannot};
 use crate::failure::Failure;
 use serde::Serialize;
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -53,10 +52,16 @@ impl Folder {
         Progress::read(&self.path)?;
         let mut written = 0;
         for exercise in &course.exercises {
-            written += usize::from(write_new(&self.file(exercise), exercise.task.as_bytes())?);
+            written += usize::from(warplab_arrays::write_new(
+                &self.file(exercise),
+                exercise.task.as_bytes(),
+            )?);
         }
         if !self.exists() {
-            write_new(&self.path.join("Cargo.toml"), self.manifest(course).as_bytes())?;
+            warplab_arrays::write_new(
+                &self.path.join("Cargo.toml"),
+                self.manifest(course).as_bytes(),
+            )?;
             Progress::update(&self.path, &mut |_| {})?;
         }
         Ok(written)
@@ -123,7 +128,7 @@ impl Folder {
                 (1..).map(|number: u64| file.with_extension(format!("rs.{number}.bak")));
             while kept.is_none() {
                 let copy = names.next().expect("numbers do not run out");
-                kept = write_new(&copy, &work)?.then_some(copy);
+                kept = warplab_arrays::write_new(&copy, &work)?.then_some(copy);
             }
             warplab_arrays::write_whole(&file, |out| out.write_all(exercise.task.as_bytes()))?;
         }
@@ -136,20 +141,4 @@ impl Folder {
             change(all.exercises.entry(name.into()).or_default())
         })
     }
-}
-
-/// False if something has that name already.
-fn write_new(path: &Path, contents: &[u8]) -> Result<bool, Failure> {
-    if path.symlink_metadata().is_ok() {
-        return Ok(false);
-    }
-    let mut file = match File::create_new(path) {
-        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => return Ok(false),
-        made => made.map_err(|cause| cannot("write", path, cause))?,
-    };
-    file.write_all(contents).and_then(|()| file.sync_all()).map(|()| true).map_err(|cause| {
-        // Half a task would pass for the learner's work.
-        let _ = fs::remove_file(path);
-        cannot("write", path, cause)
-    })
 }

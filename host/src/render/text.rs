@@ -3,6 +3,8 @@
 
 use anstyle::{AnsiColor, Style};
 use std::fmt::{Display, Write};
+use unicode_width::UnicodeWidthStr;
+pub use warplab_grid::plain;
 use warplab_grid::{Extent, counted, grouped};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -42,7 +44,7 @@ impl Page {
     pub fn table(&mut self, header: &[&str], rows: &[Vec<String>], left: usize) {
         let header: Vec<String> = header.iter().map(|title| paint(STRONG, title)).collect();
         let rows: Vec<&Vec<String>> = std::iter::once(&header).chain(rows).collect();
-        let width = |cell: &str| anstream::adapter::strip_str(cell).to_string().chars().count();
+        let width = |cell: &str| anstream::adapter::strip_str(cell).to_string().width();
         let widest = |column| {
             rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| width(cell)).max()
         };
@@ -70,28 +72,12 @@ pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// Text from a user, a file or a kernel, with control characters spelled out so that it cannot
-/// drive the terminal.
-pub fn plain(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() && !matches!(character, '\n' | '\t') {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
-}
-
-/// Prose broken at spaces into lines of at most `width` characters.
+/// Prose broken at spaces into lines of at most `width` columns.
 pub fn wrapped(prose: &str, width: usize) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in prose.split_whitespace() {
         match lines.last_mut() {
-            Some(line) if line.chars().count() + 1 + word.chars().count() <= width => {
-                *line += &format!(" {word}")
-            }
+            Some(line) if line.width() + 1 + word.width() <= width => *line += &format!(" {word}"),
             _ => lines.push(word.into()),
         }
     }
@@ -151,8 +137,10 @@ mod tests {
     }
 
     #[test]
-    fn escape_sequences_stay_text() {
-        assert_eq!(plain("a\u{1b}[2J\r\né"), "a\\u{1b}[2J\\r\né");
+    fn a_table_aligns_wide_characters() {
+        let mut page = Page::default();
+        page.table(&["name", "n"], &[vec!["山田".into(), "1".into()]], 1);
+        assert!(page.into_text().ends_with("\n  山田  1\n"));
     }
 
     #[test]

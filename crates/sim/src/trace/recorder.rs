@@ -172,5 +172,5 @@ fn recorded(
 }
 
 fn named(region: &Region) -> Region {
-    Region { name: warplab_ptx::variable_name(&region.name), ..region.clone() }
+    Region { name: warplab_ptx::variable_name(&region.name).into(), ..region.clone() }
 }
