@@ -1,4 +1,4 @@
-//! `--html` and `--svg`. What needs a browser is in `host/web/tests`, which `.ci/web` runs.
+//! `--html` and `--svg`. What needs a browser is in `crates/picture/web/tests`, which `.ci/web` runs.
 
 mod faults;
 mod options;

@@ -9,7 +9,6 @@ pub use spec::ArgSpec;
 
 use crate::device::{Arg, Buffer, Device, Kernel};
 use crate::failure::Failure;
-use crate::picture::Shape;
 use crate::{memory, parse};
 use fill::Fill;
 use signature::Word;
@@ -17,6 +16,7 @@ use spec::{Contents, Form};
 use std::path::Path;
 use std::rc::Rc;
 use warplab_arrays::ElementType;
+use warplab_picture::Shape;
 
 /// The flags of a command that calls any kernel.
 #[derive(clap::Args)]

@@ -5,12 +5,12 @@ use crate::cli::Global;
 use crate::device::DeviceInfo;
 use crate::failure::Failure;
 use crate::kernels::Kernels;
-use crate::picture::Shape;
 use crate::workload::{FLOAT_BYTES, Job, Outcome, Workload};
 use serde::Serialize;
 use std::path::PathBuf;
 use warplab_arrays::{Array, Order};
 use warplab_grid::Major;
+use warplab_picture::Shape;
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -2,9 +2,9 @@
 
 use super::{Address, Device};
 use crate::failure::Failure;
-use crate::picture::Shape;
 use bytemuck::Pod;
 use std::rc::Rc;
+use warplab_picture::Shape;
 use warplab_sim::NeverWritten;
 
 pub struct Buffer {

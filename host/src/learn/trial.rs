@@ -6,9 +6,9 @@ use super::witness::{Seen, Who, Witness};
 use crate::device::sim::{Sim, SimOptions};
 use crate::device::{Arg, Buffer, Call, Device, LoadedProgram, Observed, Program};
 use crate::failure::Failure;
-use crate::picture::Shape;
 use std::rc::Rc;
 use warplab_grid::Major;
+use warplab_picture::Shape;
 use warplab_sim::Config;
 use warplab_sim::counters::Counters;
 

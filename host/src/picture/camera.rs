@@ -1,37 +1,14 @@
 //! Keeps one of a command's launches to be drawn.
 
-use super::Shape;
 use super::choice::{self, BlockRange};
 use crate::device::Address;
 use crate::failure::Failure;
 use crate::sources::Sources;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use warplab_grid::{Arch, Dim3, Launch, Waves};
-use warplab_sim::counters::Profile;
-use warplab_sim::finding::Finding;
-use warplab_sim::trace::Trace;
+use warplab_grid::{Dim3, Launch, Waves};
+use warplab_picture::{Capture, Shape, SourceFile};
 use warplab_sim::{Config, Kernel, Options, Outcome, Simulator};
-
-/// Everything that a picture shows.
-pub struct Shot {
-    /// The kernel's name, unless the command gave another.
-    pub title: String,
-    pub arch: Arch,
-    pub launch: Launch,
-    pub waves: Waves,
-    pub trace: Trace,
-    pub findings: Vec<Finding>,
-    /// `None` if only the window's blocks ran.
-    pub counters: Option<Profile>,
-    pub sources: Arc<Sources>,
-    /// Of the buffers whose owner said, by address.
-    pub shapes: HashMap<Address, Shape>,
-    /// The block and the thread that the user asked about.
-    pub focus: Option<(Dim3, Dim3)>,
-    pub checked: bool,
-    pub halted: bool,
-}
 
 /// A launch that may be drawn.
 pub struct Subject<'a> {
@@ -54,7 +31,7 @@ struct State {
     title: Option<String>,
     focus: Option<(Dim3, Dim3)>,
     alone: bool,
-    shot: Option<Shot>,
+    capture: Option<Capture>,
 }
 
 impl Camera {
@@ -91,7 +68,7 @@ impl Camera {
     ) -> Result<Outcome, Failure> {
         let Subject { kernel, launch, params, sources, blocks_per_sm } = subject;
         let mut state = self.state();
-        if state.shot.is_some() {
+        if state.capture.is_some() {
             return Ok(simulator.launch(kernel, launch, params, options)?);
         }
         let mut window = choice::window(&self.ranges, launch)?;
@@ -108,8 +85,12 @@ impl Camera {
         warps
             .flat_map(|warp| &mut warp.steps)
             .for_each(|step| sources.name_line(&mut step.source.file));
+        let sources = Arc::clone(sources);
+        let open_source = move |name: &str| {
+            sources.open(name).map(|file| SourceFile { path: file.path, text: file.text.into() })
+        };
         let Config { arch, sms, .. } = simulator.config();
-        state.shot = Some(Shot {
+        state.capture = Some(Capture {
             title: state.title.take().unwrap_or_else(|| kernel.function().name.clone()),
             arch,
             launch,
@@ -117,7 +98,7 @@ impl Camera {
             trace,
             findings: outcome.findings.clone(),
             counters: (!state.alone).then(|| outcome.counters.clone()),
-            sources: Arc::clone(sources),
+            open_source: Box::new(open_source),
             shapes: state.shapes.clone(),
             focus: state.focus,
             checked,
@@ -126,8 +107,8 @@ impl Camera {
         Ok(outcome)
     }
 
-    pub(super) fn take(&self) -> Option<Shot> {
-        self.state().shot.take()
+    pub(super) fn take(&self) -> Option<Capture> {
+        self.state().capture.take()
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -2,22 +2,22 @@
 
 mod camera;
 mod choice;
-mod shape;
 mod visit;
 
-pub use camera::{Camera, Shot, Subject};
-pub use shape::Shape;
+pub use camera::{Camera, Subject};
 pub use visit::visit;
 
 use crate::cli::Global;
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
-use crate::render::{self, Report};
+use crate::render::Report;
+use crate::render::text::{Page, plain};
 use choice::BlockRange;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use warplab_grid::Dim3;
+use warplab_grid::{Dim3, counted};
+use warplab_picture::Capture;
 
 /// A command's arguments, and the options that draw its launch.
 #[derive(clap::Args)]
@@ -62,6 +62,27 @@ pub struct Written {
     pub total_blocks: u64,
 }
 
+impl<R: Report + Serialize> Report for Pictured<R> {
+    fn render(&self, page: &mut Page) {
+        self.report.render(page);
+        page.blank();
+        let (picture, drawn) = (&self.picture, self.picture.window.len() as u64);
+        let blocks = counted(picture.total_blocks, "block");
+        let files = plain(&picture.files.join(" and "));
+        page.line(match drawn {
+            _ if picture.files.is_empty() => {
+                "There was no launch to draw, so no picture was written.".into()
+            }
+            _ if drawn == picture.total_blocks => format!("Drew {blocks} in {files}."),
+            _ => format!("Drew {drawn} of {blocks} in {files}; --window chooses others."),
+        });
+    }
+
+    fn is_clean(&self) -> bool {
+        self.report.is_clean()
+    }
+}
+
 impl<A: clap::Args> Drawn<A> {
     /// Runs `command`, and draws a launch that it made on a device from `device::open`.
     pub fn run<R: Report + Serialize + 'static>(
@@ -74,7 +95,7 @@ impl<A: clap::Args> Drawn<A> {
         };
         let global = Global { camera: Some(Arc::clone(&camera)), ..global.clone() };
         let report = command(&self.args, &global)?;
-        let picture = camera.take().map(|shot| self.options.write(shot)).transpose()?;
+        let picture = camera.take().map(|capture| self.options.write(capture)).transpose()?;
         Ok(Box::new(Pictured { report, picture: picture.unwrap_or_default() }))
     }
 }
@@ -106,19 +127,19 @@ impl Options {
         Ok(Some(Arc::new(Camera::new(self.window.clone()))))
     }
 
-    fn write(&self, mut shot: Shot) -> Result<Written, Failure> {
-        let window = shot.trace.blocks.iter().map(|block| block.index).collect();
+    fn write(&self, mut capture: Capture) -> Result<Written, Failure> {
+        let window = capture.trace.blocks.iter().map(|block| block.index).collect();
         let mut written =
-            Written { files: Vec::new(), window, total_blocks: shot.launch.grid.count() };
+            Written { files: Vec::new(), window, total_blocks: capture.launch.grid.count() };
         let mut save = |path: &Path, text: String| {
             written.files.push(path.display().to_string());
             warplab_arrays::write_whole(path, |out| out.write_all(text.as_bytes()))
         };
         if let Some(path) = &self.svg {
-            save(path, render::picture::svg(&mut shot))?;
+            save(path, warplab_picture::svg(&mut capture))?;
         }
         if let Some(path) = &self.html {
-            save(path, render::picture::html(&mut shot))?;
+            save(path, warplab_picture::html(&mut capture))?;
         }
         Ok(written)
     }

@@ -1,13 +1,13 @@
 //! The picture of `explain`, which has no kernel of the user's: a built-in one writes each element.
 
-use super::{Camera, Shape};
+use super::Camera;
 use crate::cli::Global;
 use crate::device::Buffer;
 use crate::failure::Failure;
 use crate::kernels::Kernels;
-use crate::render::picture::shown;
 use crate::workload::FLOAT_BYTES;
 use warplab_grid::{Explanation, Extent, Placement, grouped};
+use warplab_picture::{Shape, shown};
 
 /// With more threads or elements, only the window's blocks run, so the answer still comes at once.
 const WHOLE: u128 = 1 << 22;
@@ -30,7 +30,7 @@ pub fn visit(
     let fastest = mapping.axes_in_memory()[0];
     let padded = Extent::from_fn(|axis| if axis == fastest { mapping.pitch() } else { size[axis] });
     let shape = Shape { used: size, ..Shape::new(FLOAT_BYTES, padded, mapping.layout()) };
-    check_size(shape.len(), whole.passes.saturating_mul(launch.block.count()))?;
+    check_size(shape.count(), whole.passes.saturating_mul(launch.block.count()))?;
     let noun = if whole.elements == 1 { "element" } else { "elements" };
     camera.entitle(format!("{} {noun} in blocks of {}", shown(size), shown(launch.block.into())));
     if let Some(chosen) = chosen {
@@ -38,9 +38,9 @@ pub fn visit(
     }
 
     let kernels = Kernels::open(global)?;
-    let alone = whole.total_threads.max(shape.len().into()) > WHOLE;
+    let alone = whole.total_threads.max(shape.count().into()) > WHOLE;
     let data =
-        Buffer::new(kernels.device(), "data", if alone { 0 } else { shape.len() * FLOAT_BYTES })?
+        Buffer::new(kernels.device(), "data", if alone { 0 } else { shape.count() * FLOAT_BYTES })?
             .shaped(shape);
     let call =
         kernels.visit(launch, &data, size.x, size.y, size.z, strides.x, strides.y, strides.z)?;

@@ -4,10 +4,10 @@ use super::gaps::Gaps;
 use crate::device::{Arg, Buffer, Call, LoadedProgram, Observed};
 use crate::failure::Failure;
 use crate::memory;
-use crate::picture::Shape;
 use crate::workload::samples::{self, Sampler};
 use crate::workload::{FLOAT_BYTES, Reference, Verdict};
 use warplab_grid::{Dim3, Extent, Launch, Major};
+use warplab_picture::Shape;
 
 /// The output starts as these bytes, a NaN that no kernel here computes.
 const UNWRITTEN: u8 = 0xff;

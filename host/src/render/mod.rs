@@ -13,7 +13,6 @@ pub mod learn;
 mod observed;
 mod occupancy;
 mod overhead;
-pub mod picture;
 mod pitfall;
 pub mod progress;
 pub mod quiz;

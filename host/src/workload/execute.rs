@@ -5,8 +5,8 @@ use crate::device::{Buffer, DeviceKind, Observed, Timing, Work};
 use crate::failure::Failure;
 use crate::kernels::Kernels;
 use crate::memory;
-use crate::picture::Shape;
 use serde::Serialize;
+use warplab_picture::Shape;
 
 /// The result comes back in pieces of this many elements, so that the host need not hold all of it.
 const PIECE: u64 = 1 << 22;

@@ -1,9 +1,9 @@
 //! How the blocks queue for the SMs. The simulator has no clock, so this is a model: blocks go out
 //! in index order, round the SMs, and all take equally long.
 
-use super::ink::{Ink, Painter};
-use super::markup::{Drawing, Font};
-use super::scene::Scene;
+use crate::ink::{Ink, Painter};
+use crate::markup::{Drawing, Font};
+use crate::scene::Scene;
 use std::collections::BTreeSet;
 use warplab_grid::{Waves, counted, grouped};
 
@@ -15,7 +15,7 @@ const MOST_WAVES: usize = 6;
 
 pub fn caption(scene: &Scene) -> String {
     let Waves { sms, blocks_per_sm, blocks_per_wave, count, blocks_in_last, idle_sms } =
-        scene.shot.waves;
+        scene.capture.waves;
     let last = match (count, idle_sms) {
         (1, 0) => format!("{} of its places taken", grouped(blocks_in_last)),
         (1, _) => format!("{} left with nothing to do", counted(idle_sms, "SM")),
@@ -33,8 +33,8 @@ pub fn caption(scene: &Scene) -> String {
 }
 
 pub fn draw(scene: &Scene) -> Drawing {
-    let Waves { sms, blocks_per_sm, blocks_per_wave, count, .. } = scene.shot.waves;
-    let (blocks, total) = (&scene.shot.trace.blocks, scene.shot.launch.grid.count());
+    let Waves { sms, blocks_per_sm, blocks_per_wave, count, .. } = scene.capture.waves;
+    let (blocks, total) = (&scene.capture.trace.blocks, scene.capture.launch.grid.count());
     let mut shown: BTreeSet<u64> = [0, count - 1].into();
     for wave in blocks.iter().map(|block| block.linear / blocks_per_wave).chain(0..count.min(4)) {
         if shown.len() < MOST_WAVES {

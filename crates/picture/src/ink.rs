@@ -1,7 +1,7 @@
 //! What colours and marks mean. The hues follow Paul Tol's "bright" scheme, with blue and green
 //! moved apart for tritanopia. Faults have a shape too, so that none depends on its colour.
 
-use super::markup::{Drawing, Font, LABEL_CHARACTER};
+use crate::markup::{Drawing, Font, LABEL_CHARACTER};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 

@@ -1,9 +1,9 @@
 //! A large buffer whole, in its real proportions, with many elements to a cell.
 
-use super::ink::{Ink, Painter};
-use super::markup::{Drawing, Font};
-use super::scene::{Array, Scene};
-use super::unwritten::is_output;
+use crate::ink::{Ink, Painter};
+use crate::markup::{Drawing, Font};
+use crate::scene::{Array, Scene};
+use crate::unwritten::is_output;
 use warplab_grid::Axis;
 use warplab_sim::trace::Coverage;
 
@@ -23,7 +23,7 @@ pub fn draw(scene: &Scene, array: &Array, coverage: &Coverage) -> Drawing {
     let (along, bytes) = (shape.axes_in_memory()[0], shape.element_bytes);
     let (length, is_output) = (shape.used[along], is_output(coverage));
     let piece = if along == Axis::Z { length } else { per_cell };
-    for line in (0..shape.len()).step_by(shape.size[along] as usize) {
+    for line in (0..shape.count()).step_by(shape.size[along] as usize) {
         for start in (0..length).step_by(piece as usize) {
             let span = (line + start) * bytes..(line + length.min(start + piece)) * bytes;
             let ink = &mut inks[place(shape.position((line + start) as i64))];

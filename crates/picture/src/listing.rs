@@ -1,7 +1,7 @@
 //! The source that ran, with its counters beside each line.
 
-use super::markup::{Text, clipped};
-use super::scene::Scene;
+use crate::markup::{Text, clipped};
+use crate::scene::Scene;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use warplab_grid::{WARP_SIZE, grouped};
@@ -58,11 +58,11 @@ pub struct Listing<'a> {
 impl<'a> Listing<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let mut files: BTreeMap<&str, BTreeMap<u32, Counters>> = BTreeMap::new();
-        let warps = scene.shot.trace.blocks.iter().flat_map(|block| &block.warps);
+        let warps = scene.capture.trace.blocks.iter().flat_map(|block| &block.warps);
         for source in warps.flat_map(|warp| &warp.steps).map(|step| &step.source) {
             files.entry(&source.file).or_default().entry(source.line).or_default();
         }
-        for line in scene.shot.counters.iter().flat_map(|profile| &profile.lines) {
+        for line in scene.capture.counters.iter().flat_map(|profile| &profile.lines) {
             files.entry(&line.file).or_default().insert(line.line, line.counters);
         }
         let mut files: Vec<_> = files.into_iter().collect();
@@ -77,7 +77,7 @@ impl<'a> Listing<'a> {
     }
 
     pub fn caption(&self) -> &'static str {
-        match self.scene.shot.counters {
+        match self.scene.capture.counters {
             Some(_) => "The counts are of the whole launch, and ▲ marks one that wastes work.",
             None => "Only the window's blocks ran, so nothing was counted.",
         }
@@ -85,7 +85,7 @@ impl<'a> Listing<'a> {
 
     pub fn html(&self) -> String {
         let total =
-            self.scene.shot.counters.as_ref().map(|profile| profile.total).unwrap_or_default();
+            self.scene.capture.counters.as_ref().map(|profile| profile.total).unwrap_or_default();
         let columns: Vec<&Column> =
             COLUMNS.iter().filter(|column| column.2(&total, self.full_warp()).is_some()).collect();
         let mut html = String::from(
@@ -108,12 +108,12 @@ impl<'a> Listing<'a> {
     }
 
     fn full_warp(&self) -> f64 {
-        self.scene.shot.launch.block.count().min(WARP_SIZE.into()) as f64
+        self.scene.capture.launch.block.count().min(WARP_SIZE.into()) as f64
     }
 
     fn file(&self, number: usize, columns: &[&Column], room: &mut usize) -> String {
-        let ((name, ran), shot) = (&self.files[number], self.scene.shot);
-        let file = shot.sources.open(name);
+        let ((name, ran), capture) = (&self.files[number], self.scene.capture);
+        let file = (capture.open_source)(name);
         let text: Vec<&str> = file.iter().flat_map(|file| file.text.lines()).collect();
         let code_of = |line: u32| text.get((line as usize).wrapping_sub(1));
         let is_code = |code: &str| !code.is_empty() && !code.starts_with("///");
@@ -135,7 +135,7 @@ impl<'a> Listing<'a> {
         );
         let sides =
             |it: &Finding| [Some(it.source.clone()), it.wording().other.map(|other| other.0)];
-        let faulty: Vec<_> = shot.findings.iter().flat_map(sides).flatten().collect();
+        let faulty: Vec<_> = capture.findings.iter().flat_map(sides).flatten().collect();
         for &line in lines.iter().take(*room) {
             let is_faulty = faulty.iter().any(|it| it.file == *name && it.line == line);
             let follows_gap = lines.first() != Some(&line) && !lines.contains(&(line - 1));

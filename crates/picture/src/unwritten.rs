@@ -1,6 +1,6 @@
 //! The parts of an output that no thread of the whole launch wrote.
 
-use super::scene::Array;
+use crate::scene::Array;
 use std::ops::Range;
 use warplab_grid::{Axis, counted, grouped};
 use warplab_sim::trace::Coverage;
@@ -19,7 +19,7 @@ pub fn warning(array: &Array) -> Option<String> {
     let (shape, bytes) = (array.shape, array.shape.element_bytes);
     let elements = shape.used.count()?;
     let missing =
-        elements.saturating_sub(coverage.written.count(0..shape.len() * bytes).div_ceil(bytes));
+        elements.saturating_sub(coverage.written.count(0..shape.count() * bytes).div_ceil(bytes));
     if missing == 0 || !is_output(coverage) {
         return None;
     }
@@ -41,7 +41,7 @@ pub fn warning(array: &Array) -> Option<String> {
 
 /// The elements round the place where the writing first stops, which a cropped array must keep.
 pub fn edge(array: &Array) -> Range<i64> {
-    let (len, bytes) = (array.shape.len(), array.shape.element_bytes);
+    let (len, bytes) = (array.shape.count(), array.shape.element_bytes);
     let is_missed = |coverage: &Coverage, index: u64| {
         coverage.written.count(index * bytes..(index + 1) * bytes) == 0
             && !array.shape.is_padding(index as i64)

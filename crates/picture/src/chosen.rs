@@ -1,12 +1,12 @@
 //! In a still picture, the thread that the user asked about: its arithmetic, and a line to each
 //! element that it touched. The page's script does the same for any thread.
 
-use super::Panels;
-use super::lattice::{Sheet, number};
-use super::markup::{Drawing, Pin};
-use super::position;
-use super::scene::Scene;
-use crate::picture::Shape;
+use crate::lattice::{Sheet, number};
+use crate::markup::{Drawing, Pin};
+use crate::panel::Panels;
+use crate::scene::Scene;
+use crate::shape::Shape;
+use crate::words::position;
 use warplab_grid::{Axis, Dim3, WARP_SIZE, grouped};
 
 /// More lines than this would hide the cells.
@@ -21,9 +21,9 @@ pub struct Chosen {
 impl Chosen {
     /// Pins the thread's cell and its elements' in `panels`, if a thread was asked about.
     pub fn pin(scene: &Scene, panels: &mut Panels) -> Option<Self> {
-        let (block_idx, thread_idx) = scene.shot.focus?;
+        let (block_idx, thread_idx) = scene.capture.focus?;
         let (block, thread) = (scene.block(block_idx)?, scene.thread_number(thread_idx));
-        let (launch, warp, lane) = (scene.shot.launch, thread / WARP_SIZE, thread % WARP_SIZE);
+        let (launch, warp, lane) = (scene.capture.launch, thread / WARP_SIZE, thread % WARP_SIZE);
         let on_sheet = block as i64 * launch.block.count() as i64 + i64::from(thread);
         pin(&mut panels.threads.sheet, on_sheet);
 
@@ -58,7 +58,7 @@ fn pin(sheet: &mut Sheet, index: i64) {
 }
 
 fn formulas(scene: &Scene, block_idx: Dim3, thread_idx: Dim3) -> Vec<String> {
-    let launch = scene.shot.launch;
+    let launch = scene.capture.launch;
     let rank = Shape::of_launch(launch.grid).rank().max(Shape::of_launch(launch.block).rank());
     let formula = |&axis: &Axis| {
         let (block, width, thread) = (block_idx[axis], launch.block[axis], thread_idx[axis]);

@@ -1,11 +1,12 @@
 //! The launch itself: the grid's blocks, and the threads of those in the window.
 
-use super::ink::{Ink, Mark};
-use super::lattice::{Lattice, Sheet, Strip};
-use super::markup::Font;
-use super::scene::Scene;
-use super::{PANEL_WIDTH, Panel, position, shown};
-use crate::picture::Shape;
+use crate::ink::{Ink, Mark};
+use crate::lattice::{Lattice, Sheet, Strip};
+use crate::markup::Font;
+use crate::panel::{PANEL_WIDTH, Panel};
+use crate::scene::Scene;
+use crate::shape::Shape;
+use crate::words::{position, shown};
 use std::collections::BTreeSet;
 use warplab_grid::{Dim3, WARP_SIZE, counted, grouped};
 use warplab_sim::finding::{Fault, Finding};
@@ -15,7 +16,7 @@ use warplab_sim::trace::{Block, Warp};
 const NAME_HEIGHT: i32 = 14;
 
 pub fn grid(scene: &Scene) -> Panel {
-    let (grid, blocks) = (scene.shot.launch.grid, &scene.shot.trace.blocks);
+    let (grid, blocks) = (scene.capture.launch.grid, &scene.capture.trace.blocks);
     let window: Vec<i64> = blocks.iter().map(|block| block.linear as i64).collect();
     let lattice =
         Lattice::new(Shape::of_launch(grid), 32, &window, if grid.z > 1 { 8 } else { 24 });
@@ -34,7 +35,7 @@ pub fn grid(scene: &Scene) -> Panel {
 
 /// A thread's index on the sheet counts on from block to block of the window.
 pub fn threads(scene: &Scene) -> Panel {
-    let (launch, blocks) = (scene.shot.launch, &scene.shot.trace.blocks);
+    let (launch, blocks) = (scene.capture.launch, &scene.capture.trace.blocks);
     let threads = launch.block.count() as i64;
     let fits_its_shape = launch.block.x <= 64 && launch.block.y <= 64 && launch.block.z <= 16;
     let drawn_as = if fits_its_shape { launch.block } else { Dim3::line(threads as u32) };
@@ -48,7 +49,7 @@ pub fn threads(scene: &Scene) -> Panel {
         let mut drawing = one.drawing.clone();
         drawing.markup(one.painted(&|thread| ink(scene, block, &recorded.warps, thread as u32)));
         for (mark, _, thread) in
-            scene.shot.findings.iter().flat_map(named).filter(|it| it.1 == recorded.index)
+            scene.capture.findings.iter().flat_map(named).filter(|it| it.1 == recorded.index)
         {
             let place = one.place_of(scene.thread_number(thread).into());
             drawing.markup(place.map(|(x, y)| mark.at(x, y, one.cell)).unwrap_or_default());
@@ -83,13 +84,13 @@ pub fn threads(scene: &Scene) -> Panel {
 
 /// One block's sheet, and where each block goes: as in the grid if they fit side by side.
 fn arrange(scene: &Scene, lattice: &Lattice) -> (Sheet, Vec<(i32, i32)>) {
-    let blocks = &scene.shot.trace.blocks;
+    let blocks = &scene.capture.trace.blocks;
     let xs: BTreeSet<_> = blocks.iter().map(|block| block.index.x).collect();
     let rows: BTreeSet<_> = blocks.iter().map(|block| (block.index.z, block.index.y)).collect();
     let (width, is_dense) = (PANEL_WIDTH + 110, xs.len() * rows.len() == blocks.len());
     let name_width = blocks.iter().map(|it| name(scene, it).len() as i32 * 7).max().unwrap_or(0);
     // Blocks must lie further apart than the slices of one.
-    let apart = if scene.shot.launch.block.z > 1 { 20 } else { 0 };
+    let apart = if scene.capture.launch.block.z > 1 { 20 } else { 0 };
     let arranged = |cell: i32| {
         let one = lattice.sheet(cell, width);
         let pitch =
@@ -117,7 +118,7 @@ fn arrange(scene: &Scene, lattice: &Lattice) -> (Sheet, Vec<(i32, i32)>) {
 }
 
 fn name(scene: &Scene, block: &Block) -> String {
-    format!("block {}", position(block.index, scene.shot.launch.grid))
+    format!("block {}", position(block.index, scene.capture.launch.grid))
 }
 
 fn ink(scene: &Scene, block: usize, warps: &[Warp], thread: u32) -> Ink {

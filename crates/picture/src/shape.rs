@@ -29,7 +29,8 @@ impl Shape {
         Self::new(1, dim.into(), Major::Row)
     }
 
-    pub fn len(&self) -> u64 {
+    /// How many elements it has, padding included.
+    pub fn count(&self) -> u64 {
         self.size.count().unwrap_or(u64::MAX)
     }
 

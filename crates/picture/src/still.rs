@@ -1,9 +1,11 @@
 //! `--svg`: the panels on one white sheet, for slides.
 
-use super::chosen::{self, Chosen};
-use super::markup::{Drawing, Font, Text, clipped};
-use super::scene::Scene;
-use super::{Panel, Panels, caveats, ink, summary};
+use crate::chosen::{self, Chosen};
+use crate::ink;
+use crate::markup::{Drawing, Font, Text, clipped};
+use crate::panel::{Panel, Panels};
+use crate::scene::Scene;
+use crate::summary::{caveats, summary};
 
 const MARGIN: i32 = 24;
 const GAP: i32 = 20;
@@ -13,7 +15,7 @@ const CALLOUT_WIDTH: i32 = 450;
 const FINDINGS: usize = 3;
 
 pub fn write(scene: &Scene, mut panels: Panels) -> String {
-    let (shot, chosen) = (scene.shot, Chosen::pin(scene, &mut panels));
+    let (capture, chosen) = (scene.capture, Chosen::pin(scene, &mut panels));
     let (mut map, threads) = (titled(&panels.grid), titled(&panels.threads));
     let left = map.width.max(threads.width) + GAP;
     let height = map.height + threads.height;
@@ -30,18 +32,18 @@ pub fn write(scene: &Scene, mut panels: Panels) -> String {
     chosen::join_pins(&mut map);
 
     let mut sheet = Drawing::sized(map.width.max(560), 0);
-    let title = clipped(&shot.title, sheet.width as usize / 14);
+    let title = clipped(&capture.title, sheet.width as usize / 14);
     sheet.paragraph(Font::Title, &title);
-    sheet.paragraph(Font::Caption, &[vec![summary(shot)], caveats(scene)].concat().join(" "));
-    for finding in shot.findings.iter().take(FINDINGS) {
+    sheet.paragraph(Font::Caption, &[vec![summary(capture)], caveats(scene)].concat().join(" "));
+    for finding in capture.findings.iter().take(FINDINGS) {
         let (kind, title) = (finding.kind().name(), finding.wording().title);
         sheet.paragraph(
             Font::Fault,
             &clipped(&format!("{kind}: {title} ({})", finding.source), 400),
         );
     }
-    if shot.findings.len() > FINDINGS {
-        sheet.paragraph(Font::Fault, &format!("and {} more", shot.findings.len() - FINDINGS));
+    if capture.findings.len() > FINDINGS {
+        sheet.paragraph(Font::Fault, &format!("and {} more", capture.findings.len() - FINDINGS));
     }
     sheet.append(&map, 16);
     sheet.append(&panels.legend(sheet.width), 12);
@@ -49,7 +51,7 @@ pub fn write(scene: &Scene, mut panels: Panels) -> String {
     let mut framed = Drawing::sized(sheet.width + 2 * MARGIN, sheet.height + 2 * MARGIN);
     framed.markup(format_args!(
         "<title>{}</title>{}",
-        Text(format!("{title}. {}", summary(shot))),
+        Text(format!("{title}. {}", summary(capture))),
         ink::HATCH
     ));
     framed.markup(format!(

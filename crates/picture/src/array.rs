@@ -1,9 +1,10 @@
 //! A buffer or a shared array: each element in the colour of the warp that wrote it, or else read it.
 
-use super::ink::{Ink, Mark};
-use super::lattice::Lattice;
-use super::scene::{Array, Scene};
-use super::{PANEL_WIDTH, Panel, overview, unwritten};
+use crate::ink::{Ink, Mark};
+use crate::lattice::Lattice;
+use crate::panel::{PANEL_WIDTH, Panel};
+use crate::scene::{Array, Scene};
+use crate::{overview, unwritten};
 use std::collections::{HashMap, HashSet};
 use warplab_grid::{Major, counted};
 use warplab_sim::finding::{Action, Fault, Finding, Target};
@@ -14,7 +15,7 @@ const MOST_CELLS: usize = 96;
 
 pub fn panel(scene: &Scene, array: &Array) -> Panel {
     let marks: Vec<_> =
-        scene.shot.findings.iter().filter_map(|finding| mark(array, finding)).collect();
+        scene.capture.findings.iter().filter_map(|finding| mark(array, finding)).collect();
     let wanted = wanted(array, &marks);
     let fold = if wanted.len() > 3072 && array.region.space != Space::Shared { 64 } else { 32 };
     let most = if array.shape.rank() == 3 { MOST_CELLS / 2 } else { MOST_CELLS };
@@ -31,7 +32,7 @@ pub fn panel(scene: &Scene, array: &Array) -> Panel {
         let marks: String = placed.map(|(mark, (left, top))| mark.at(left, top, cell)).collect();
         sheet.painted(&|index| inks.of(index)) + &marks
     };
-    let (blocks, focus) = (0..scene.shot.trace.blocks.len(), scene.focus().0);
+    let (blocks, focus) = (0..scene.capture.trace.blocks.len(), scene.focus().0);
     let layers = if array.is_per_block() {
         let hidden = |block| if block == focus { "" } else { r#" display="none""# };
         blocks
@@ -142,7 +143,7 @@ fn caption(array: &Array, is_cropped: bool) -> String {
     let shape = array.shape;
     let mut caption = match shape.rank() {
         1 => counted(shape.used.x, "element"),
-        _ => format!("{} elements", super::shown(shape.used)),
+        _ => format!("{} elements", crate::words::shown(shape.used)),
     };
     let uses = array.coverage.map(|coverage| (coverage.read.any(), coverage.written.any()));
     let parts = [

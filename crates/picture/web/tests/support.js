@@ -12,7 +12,7 @@ import { chromium } from "playwright-core";
 const { CHROMIUM, WARPLAB_BINARY } = process.env;
 assert(CHROMIUM && WARPLAB_BINARY, "run these tests with .ci/web");
 
-const root = fileURLToPath(new URL("../../..", import.meta.url));
+const root = fileURLToPath(new URL("../../../..", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "warplab-"));
 const browser = await chromium.launch({ executablePath: CHROMIUM });
 /** What no page may do: throw, log an error, open a dialog or ask for anything but itself. */

@@ -1,7 +1,7 @@
 //! The pieces that pages and pictures are written with. All text goes in through [`Text`].
 
-use crate::render::text::plain;
 use std::fmt::{self, Display, Write};
+use warplab_grid::plain;
 
 /// The average width of a character of a label, and of a caption, in pixels.
 pub const LABEL_CHARACTER: i32 = 6;

@@ -1,15 +1,15 @@
 //! The trace as the page's script reads it. `host/web/src/types.d.ts` declares the same fields.
 
-use super::Panels;
-use super::listing::Listing;
-use super::scene::Scene;
+use crate::listing::Listing;
+use crate::panel::Panels;
+use crate::scene::Scene;
 use serde_json::{Value, json};
 use warplab_sim::memory::Space;
 use warplab_sim::trace::{Access, Event, Step};
 
 /// JSON that can stand inside a `script` element.
 pub fn write(scene: &Scene, panels: &Panels, listing: &Listing) -> String {
-    let (shot, (block, thread)) = (scene.shot, scene.focus());
+    let (capture, (block, thread)) = (scene.capture, scene.focus());
     let arrays = scene.arrays.iter().zip(&panels.arrays).map(|(array, panel)| {
         json!({
             "name": array.name,
@@ -21,7 +21,7 @@ pub fn write(scene: &Scene, panels: &Panels, listing: &Listing) -> String {
             "sheet": panel.sheet,
         })
     });
-    let blocks = shot.trace.blocks.iter().map(|block| {
+    let blocks = capture.trace.blocks.iter().map(|block| {
         let warps = block.warps.iter().map(|warp| {
             let steps: Vec<_> = warp.steps.iter().map(|it| step(scene, listing, it)).collect();
             json!({ "cut": warp.cut, "steps": steps })
@@ -29,9 +29,9 @@ pub fn write(scene: &Scene, panels: &Panels, listing: &Listing) -> String {
         json!({ "index": block.index, "linear": block.linear, "warps": warps.collect::<Vec<_>>() })
     });
     let data = json!({
-        "grid": shot.launch.grid,
-        "block": shot.launch.block,
-        "focus": block as u64 * shot.launch.block.count() + u64::from(thread),
+        "grid": capture.launch.grid,
+        "block": capture.launch.block,
+        "focus": block as u64 * capture.launch.block.count() + u64::from(thread),
         "gridSheet": panels.grid.sheet,
         "threadSheet": panels.threads.sheet,
         "arrays": arrays.collect::<Vec<_>>(),

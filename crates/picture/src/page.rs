@@ -1,13 +1,15 @@
 //! `--html`: one page that holds its style, its script and its data, and asks the network for nothing.
 
-use super::listing::Listing;
-use super::markup::{Text, clipped};
-use super::scene::Scene;
-use super::{MOST_FINDINGS, Panel, Panels, caveats, data, ink, summary, waves};
+use crate::listing::Listing;
+use crate::markup::{Text, clipped};
+use crate::panel::{Panel, Panels};
+use crate::scene::Scene;
+use crate::summary::{MOST_FINDINGS, caveats, summary};
+use crate::{data, ink, waves};
 use warplab_sim::finding::Finding;
 
 macro_rules! web {
-    ($($file:literal),*) => { [$(include_str!(concat!("../../../web/src/", $file))),*] };
+    ($($file:literal),*) => { [$(include_str!(concat!("../web/src/", $file))),*] };
 }
 
 const TEMPLATE: [&str; 1] = web!("page.html");
@@ -26,12 +28,12 @@ const MODULES: [&str; 9] = web!(
 );
 
 pub fn write(scene: &Scene, panels: Panels) -> String {
-    let (shot, listing) = (scene.shot, Listing::new(scene));
-    let findings = shot.findings.iter().take(MOST_FINDINGS);
+    let (capture, listing) = (scene.capture, Listing::new(scene));
+    let findings = capture.findings.iter().take(MOST_FINDINGS);
     let arrays = panels.arrays.iter().enumerate();
     let value = |slot: &str| match slot {
-        "title" => Text(clipped(&shot.title, 200)).to_string(),
-        "summary" => Text([vec![summary(shot)], caveats(scene)].concat().join(" ")).to_string(),
+        "title" => Text(clipped(&capture.title, 200)).to_string(),
+        "summary" => Text([vec![summary(capture)], caveats(scene)].concat().join(" ")).to_string(),
         "findings" => findings.clone().map(|it| finding(scene, it)).collect(),
         "hatch" => ink::HATCH.into(),
         "grid" => figure(&panels.grid, "grid", false),
@@ -79,7 +81,7 @@ fn figure(panel: &Panel, id: &str, takes_keys: bool) -> String {
 
 fn finding(scene: &Scene, finding: &Finding) -> String {
     let (wording, text) = (finding.wording(), |text: &str| Text(clipped(text, 600)));
-    let threads = scene.shot.launch.block.count();
+    let threads = scene.capture.launch.block.count();
     let button = scene.block(finding.block).map(|block| {
         let thread = block as u64 * threads + u64::from(scene.thread_number(finding.thread));
         format!(r#"<button type="button" data-thread="{thread}">Show the thread</button>"#)

@@ -1,7 +1,8 @@
-//! A shot, sorted for drawing: its arrays, each with a shape and the accesses that it got.
+//! A capture, sorted for drawing: its arrays, each with a shape and the accesses that it got.
 
-use super::ink::{HUE_COUNT, Ink};
-use crate::picture::{Shape, Shot};
+use crate::capture::Capture;
+use crate::ink::{HUE_COUNT, Ink};
+use crate::shape::Shape;
 use std::collections::BTreeMap;
 use warplab_grid::{Dim3, Extent, Major, WARP_SIZE};
 use warplab_sim::memory::{Region, RegionId, Space};
@@ -11,7 +12,7 @@ use warplab_sim::trace::{Access, Coverage, Step};
 const MOST_ARRAYS: usize = 12;
 
 pub struct Scene<'a> {
-    pub shot: &'a Shot,
+    pub capture: &'a Capture,
     pub arrays: Vec<Array<'a>>,
     pub arrays_left_out: usize,
 }
@@ -40,12 +41,12 @@ pub struct Visit<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(shot: &'a Shot) -> Self {
+    pub fn new(capture: &'a Capture) -> Self {
         let mut regions: BTreeMap<(RegionId, u64), (&Region, Vec<Visit>)> = BTreeMap::new();
-        for Coverage { region, .. } in &shot.trace.coverage {
+        for Coverage { region, .. } in &capture.trace.coverage {
             regions.insert((region.id, region.base), (region, Vec::new()));
         }
-        for (block, recorded) in shot.trace.blocks.iter().enumerate() {
+        for (block, recorded) in capture.trace.blocks.iter().enumerate() {
             for (warp, steps) in (0..).zip(&recorded.warps) {
                 for step in &steps.steps {
                     let Some(access @ Access { region: Some(region), .. }) = step.access() else {
@@ -62,13 +63,13 @@ impl<'a> Scene<'a> {
         let arrays_left_out = regions.len().saturating_sub(MOST_ARRAYS);
         let mut regions: Vec<_> = regions.into_values().collect();
         let is_argument = |region: &Region| {
-            shot.trace.coverage.iter().any(|it| it.is_argument && it.region == *region)
+            capture.trace.coverage.iter().any(|it| it.is_argument && it.region == *region)
         };
         // The arguments, then shared memory, and last what `println!` and the like bring with them.
         regions.sort_by_key(|(it, _)| (!is_argument(it), it.space != Space::Shared));
         let mut arrays: Vec<Array> = Vec::new();
         for (region, visits) in regions.into_iter().take(MOST_ARRAYS) {
-            let mut array = Array::new(shot, region, visits);
+            let mut array = Array::new(capture, region, visits);
             let is_namesake =
                 |it: &&Array| (&it.region.name, it.region.space) == (&region.name, region.space);
             if let earlier @ 1.. = arrays.iter().filter(is_namesake).count() {
@@ -76,7 +77,7 @@ impl<'a> Scene<'a> {
             }
             arrays.push(array);
         }
-        Self { shot, arrays, arrays_left_out }
+        Self { capture, arrays, arrays_left_out }
     }
 
     pub fn array_of(&self, region: &Region) -> Option<usize> {
@@ -85,14 +86,14 @@ impl<'a> Scene<'a> {
 
     /// A block's place in the window.
     pub fn block(&self, index: Dim3) -> Option<usize> {
-        self.shot.trace.blocks.iter().position(|block| block.index == index)
+        self.capture.trace.blocks.iter().position(|block| block.index == index)
     }
 
     /// Neighbouring blocks never share one.
     pub fn hue(&self, block: usize) -> usize {
-        let blocks = &self.shot.trace.blocks;
+        let blocks = &self.capture.trace.blocks;
         let Dim3 { x, y, z } = blocks[block].index;
-        let row = (self.shot.launch.grid.x as usize % HUE_COUNT).max(2);
+        let row = (self.capture.launch.grid.x as usize % HUE_COUNT).max(2);
         let by_position = x as usize + row * y as usize + 3 * z as usize;
         (if blocks.len() <= HUE_COUNT { block } else { by_position }) % HUE_COUNT
     }
@@ -103,14 +104,14 @@ impl<'a> Scene<'a> {
 
     /// A thread's number in its block.
     pub fn thread_number(&self, thread: Dim3) -> u32 {
-        let block = self.shot.launch.block;
+        let block = self.capture.launch.block;
         thread.x + block.x * (thread.y + block.y * thread.z)
     }
 
     /// The block's place in the window, and the thread's number, that the picture starts on.
     pub fn focus(&self) -> (usize, u32) {
-        let found = self.shot.findings.iter().map(|finding| (finding.block, finding.thread));
-        let mut named = self.shot.focus.into_iter().chain(found);
+        let found = self.capture.findings.iter().map(|finding| (finding.block, finding.thread));
+        let mut named = self.capture.focus.into_iter().chain(found);
         let drawn = named
             .find_map(|(block, thread)| Some((self.block(block)?, self.thread_number(thread))));
         drawn.or_else(|| self.typical_thread()).unwrap_or((0, 0))
@@ -118,7 +119,7 @@ impl<'a> Scene<'a> {
 
     /// A busy thread with few zeros in its indices, since a zero hides the arithmetic.
     fn typical_thread(&self) -> Option<(usize, u32)> {
-        let (blocks, size) = (&self.shot.trace.blocks, self.shot.launch.block);
+        let (blocks, size) = (&self.capture.trace.blocks, self.capture.launch.block);
         let thread =
             self.thread_number(Dim3::from_fn(|axis| [5, 2, 1][axis as usize].min(size[axis] - 1)));
         let is_busy = |&block: &usize| {
@@ -135,15 +136,15 @@ impl<'a> Scene<'a> {
 }
 
 impl<'a> Array<'a> {
-    fn new(shot: &'a Shot, region: &'a Region, mut visits: Vec<Visit<'a>>) -> Self {
+    fn new(capture: &'a Capture, region: &'a Region, mut visits: Vec<Visit<'a>>) -> Self {
         visits.sort_by_key(|visit| visit.turn);
         let narrowest = visits.iter().map(|visit| u64::from(visit.access.width)).min().unwrap_or(4);
         // Nothing everyday is wider than 8 bytes, so a wider access is a vector of floats.
         let bytes = if narrowest > 8 { 4 } else { narrowest.max(1) };
         let flat = Shape::new(bytes, Extent::line(region.size / bytes), Major::Row);
-        let given = shot.shapes.get(&region.base).copied().unwrap_or(flat);
+        let given = capture.shapes.get(&region.base).copied().unwrap_or(flat);
         let inferred =
-            (given.rank() == 1).then(|| infer(given, &visits, shot.launch.block)).flatten();
+            (given.rank() == 1).then(|| infer(given, &visits, capture.launch.block)).flatten();
         let name = match (&*region.name, region.space) {
             ("", Space::Shared) => "shared",
             ("", Space::Local) => "local",
@@ -152,10 +153,10 @@ impl<'a> Array<'a> {
         };
         Self {
             region,
-            name: super::markup::clipped(name, 48),
+            name: crate::markup::clipped(name, 48),
             shape: inferred.unwrap_or(given),
             inferred: inferred.is_some(),
-            coverage: shot.trace.coverage.iter().find(|coverage| coverage.region == *region),
+            coverage: capture.trace.coverage.iter().find(|coverage| coverage.region == *region),
             visits,
         }
     }

@@ -1,9 +1,9 @@
 //! Lays out a shape as cells, with its axes: a buffer's elements, a block's threads or a grid's blocks.
 
-use super::ink::{Ink, Painter};
-use super::markup::{Drawing, Font, LABEL_CHARACTER};
-use super::ruler::Ruler;
-use crate::picture::Shape;
+use crate::ink::{Ink, Painter};
+use crate::markup::{Drawing, Font, LABEL_CHARACTER};
+use crate::ruler::Ruler;
+use crate::shape::Shape;
 use serde::Serialize;
 use std::collections::HashSet;
 use warplab_grid::{Extent, Major, grouped};
@@ -50,7 +50,7 @@ impl Lattice {
     /// A shape with one axis is folded into rows of `fold`. Along an axis longer than `most`, the
     /// cells that are shown are those `wanted`, the first of them for certain.
     pub fn new(shape: Shape, fold: u64, wanted: &[i64], most: usize) -> Self {
-        let len = shape.len();
+        let len = shape.count();
         let outside: HashSet<i64> =
             wanted.iter().copied().filter(|&i| i < 0 || i as u64 >= len).collect();
         let folded = match shape.rank() {
@@ -79,7 +79,7 @@ impl Lattice {
     /// Whether part of the shape is left out.
     pub fn is_cropped(&self) -> bool {
         let cells = self.rulers.iter().map(|ruler| ruler.count() as u64).product::<u64>();
-        cells < self.shape.len()
+        cells < self.shape.count()
     }
 
     /// The largest cell, of at most `largest` pixels, at which the cells take about `width` by `height`.
@@ -117,7 +117,7 @@ impl Lattice {
                 let index = (x * step)
                     .wrapping_add(y.wrapping_mul(down))
                     .wrapping_add(z.wrapping_mul(deep));
-                if !(index >= 0 && (index as u64) < self.shape.len()
+                if !(index >= 0 && (index as u64) < self.shape.count()
                     || self.outside.contains(&index))
                 {
                     continue;
