@@ -27,6 +27,14 @@ pub struct Buffer {
     pub shape: Vec<u64>,
 }
 
+/// An array to be written.
+pub(super) struct View<'a> {
+    pub element: ElementType,
+    pub bytes: &'a [u8],
+    pub shape: &'a [u64],
+    pub order: Order,
+}
+
 impl Array {
     /// The same array laid out in `order`. A real change holds two copies for a moment.
     pub fn into_order(self, order: Order) -> Self {

@@ -1,19 +1,12 @@
 //! Writing files whole or not at all.
 
+use super::array::View;
 use super::error::Problem;
 use super::{Array, DataError, ElementType, Order, npy, text};
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
-
-/// An array to be written.
-pub(super) struct View<'a> {
-    pub element: ElementType,
-    pub bytes: &'a [u8],
-    pub shape: &'a [u64],
-    pub order: Order,
-}
 
 enum Format {
     Npy,

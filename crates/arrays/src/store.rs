@@ -1,6 +1,15 @@
 //! Where a reader puts its elements, within a memory budget.
 
 use super::error::Problem;
+use super::{ElementType, Order};
+
+/// What a reader learnt about the elements that it stored.
+pub(super) struct Contents {
+    pub element: ElementType,
+    pub shape: Vec<u64>,
+    pub order: Order,
+    pub notices: Vec<String>,
+}
 
 /// A vector that grows by raw elements.
 pub(super) trait Elements {

@@ -15,6 +15,7 @@ mod protocol;
 #[cfg(target_os = "linux")]
 mod server;
 mod session;
+mod settings;
 
 pub use fault::InjectedFault;
 pub use ledger::{Found, Ledger, Objects, Refused};
@@ -24,18 +25,4 @@ pub use program::{KernelFacts, Locate, Program, Provenance};
 pub use protocol::SOCKET_VARIABLE;
 #[cfg(target_os = "linux")]
 pub use server::Server;
-
-/// The name of the device, by which a program can tell that it is no GPU.
-pub const DEVICE_NAME: &str = "Warplab simulator";
-
-/// Registers per thread, where nothing says how many a kernel needs. So few never limit a launch.
-pub const ASSUMED_REGISTERS: u32 = 32;
-
-/// What every process of one run gets.
-pub struct Settings {
-    pub device: warplab_sim::Config,
-    pub checks: bool,
-    pub max_steps: Option<u64>,
-    pub fault: Option<InjectedFault>,
-    pub locate: Locate,
-}
+pub use settings::{ASSUMED_REGISTERS, DEVICE_NAME, Settings};

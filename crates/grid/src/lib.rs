@@ -10,6 +10,7 @@ mod launch_error;
 mod limits;
 mod mapping;
 mod occupancy;
+mod registers;
 mod text;
 
 pub use advice::{Alternative, Demand};
@@ -17,7 +18,8 @@ pub use arch::{Arch, UnknownArch};
 pub use dim::{Axis, Dim3, Extent, Launch, WARP_SIZE};
 pub use explanation::{Explanation, GridSlip, Warning, Waves};
 pub use launch_error::{LaunchError, Violation};
-pub use limits::{KernelNeeds, Limits, REGISTERS_PER_THREAD};
+pub use limits::{KernelNeeds, Limits};
 pub use mapping::{Major, Mapping, MappingError, Placement};
-pub use occupancy::{Budget, Occupancy, Resource, occupancy, registers_per_warp};
+pub use occupancy::{Budget, Occupancy, Resource, occupancy};
+pub use registers::{REGISTERS_PER_THREAD, registers_per_warp};
 pub use text::{counted, grouped, plain};

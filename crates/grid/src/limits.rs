@@ -1,11 +1,8 @@
 //! What a device allows, and whether a launch stays within it.
 
-use crate::occupancy::{registers_per_warp, warps_held};
+use crate::registers::{REGISTERS_PER_THREAD, registers_per_warp, warps_held};
 use crate::{Axis, Dim3, Extent, Launch, LaunchError, Violation, WARP_SIZE};
 use serde::Serialize;
-
-/// The most registers that one thread can have, on every architecture we know.
-pub const REGISTERS_PER_THREAD: u32 = 255;
 
 /// A device's limits. Shared memory is in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

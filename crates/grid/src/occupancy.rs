@@ -1,10 +1,8 @@
 //! How many blocks of a kernel one SM holds at a time.
 
+use crate::registers::{registers_per_warp, warps_held};
 use crate::{Arch, WARP_SIZE};
 use serde::Serialize;
-
-/// Registers are handed to a warp in multiples of this.
-const REGISTER_UNIT: u32 = 256;
 
 /// Something that an SM has only so much of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -80,14 +78,4 @@ impl Budget {
         let blocks = u64::from(per_sm).checked_div(per_block).map(|blocks| blocks as u32);
         Self { resource, per_sm, per_block, blocks: if one_block_fits { blocks } else { Some(0) } }
     }
-}
-
-/// The registers that a warp takes when each of its threads uses `registers`.
-pub fn registers_per_warp(registers: u32) -> u32 {
-    registers.max(1).saturating_mul(WARP_SIZE).div_ceil(REGISTER_UNIT).saturating_mul(REGISTER_UNIT)
-}
-
-/// The warps that fit a register file of equal parts, when no warp may straddle two.
-pub(crate) fn warps_held(registers: u32, partitions: u32, per_warp: u32) -> u32 {
-    registers / partitions / per_warp * partitions
 }

@@ -5,8 +5,10 @@
 #![forbid(unsafe_code)]
 
 pub mod alu;
+mod analysis;
 pub mod check;
 mod code;
+mod config;
 pub mod counters;
 mod error;
 mod exec;
@@ -17,9 +19,11 @@ mod module;
 pub mod observe;
 mod simulator;
 pub mod trace;
+mod work;
 
 pub use check::NeverWritten;
+pub use config::Config;
 pub use error::Error;
 pub use launch::Progress;
 pub use module::{Kernel, Module};
-pub use simulator::{Config, Options, Outcome, Simulator};
+pub use simulator::{Options, Outcome, Simulator};

@@ -6,30 +6,15 @@ use crate::finding::Finding;
 use crate::launch::{self, Machine, Progress};
 use crate::memory::{Region, Space, Table, Words};
 use crate::observe::Watcher;
-use crate::{Error, Kernel, Module};
+use crate::{Config, Error, Kernel, Module};
 use std::sync::{Arc, Mutex};
-use warplab_grid::{Arch, Launch};
+use warplab_grid::Launch;
 use warplab_ptx as ptx;
 
 /// What kernels may hold from `malloc`. A GPU allows 8 MiB unless asked for more.
 const HEAP_BYTES: u64 = 256 << 20;
 /// Fills and copies go through a host buffer of about this size.
 const CHUNK_BYTES: usize = 64 << 10;
-
-/// The GPU to simulate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Config {
-    pub arch: Arch,
-    pub sms: u32,
-    /// Bytes of global memory. The host commits only those that are touched.
-    pub memory: u64,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self { arch: Arch::SM_90, sms: 132, memory: 16 << 30 }
-    }
-}
 
 /// How to run one launch.
 pub struct Options<'a> {

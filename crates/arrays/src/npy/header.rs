@@ -1,8 +1,8 @@
 //! The header of a `.npy` file: a Python dictionary with three keys.
 
 use super::MAGIC;
+use crate::array::View;
 use crate::error::{Problem, quoted};
-use crate::output::View;
 use crate::{ElementType, Order, tuple};
 use std::io::{self, Read};
 

@@ -2,11 +2,11 @@
 
 mod header;
 
+use super::ElementType;
+use super::array::View;
 use super::element::Value;
 use super::error::Problem;
-use super::output::View;
-use super::store::Store;
-use super::{Contents, ElementType};
+use super::store::{Contents, Store};
 use header::{Header, Stored};
 use std::io::{self, Read, Write};
 use warplab_grid::{counted, grouped};

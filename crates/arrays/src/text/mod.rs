@@ -8,10 +8,10 @@ mod number;
 mod separator;
 mod table;
 
+use super::array::View;
 use super::error::Problem;
-use super::output::View;
-use super::store::Store;
-use super::{Contents, ElementType, Order};
+use super::store::{Contents, Store};
+use super::{ElementType, Order};
 use layout::Layout;
 use lines::{Line, Lines};
 use std::io::{self, BufRead, BufReader, Write};

@@ -25,3 +25,8 @@ pub fn lanes_of(mut mask: Mask) -> impl Iterator<Item = usize> {
         lane
     })
 }
+
+/// The positions of the ones in `mask`, lowest first.
+pub(crate) fn ones(mask: u32) -> impl Iterator<Item = u32> {
+    lanes_of(mask).map(|position| position as u32)
+}

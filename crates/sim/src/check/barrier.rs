@@ -1,7 +1,7 @@
 //! Finds barriers that the threads of a block do not reach together.
 
-use super::Code;
 use super::tally::{Cause, Culprits, Reporter};
+use crate::analysis::Code;
 use crate::finding::Fault;
 use crate::observe::{Arrival, At, Site};
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! The faults that the engine meets by itself, turned into findings.
 
-use super::ones;
 use super::tally::{Cause, Culprits, Reporter, place};
+use crate::alu::lanes::ones;
 use crate::finding::{Action, Buffer, Fault, Stop, Target, Touch};
 use crate::memory::Region;
 use crate::observe::{Access, AccessKind, At, Halt, Stray, StrayKind, Trap, WarpSync};

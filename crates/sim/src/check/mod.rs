@@ -2,20 +2,17 @@
 
 mod barrier;
 mod byte_set;
-mod code;
 mod distinct;
 mod faults;
-mod guesses;
 mod initialized;
-mod loads;
 mod observer;
 mod race;
 mod runs;
 mod tally;
 
-pub(crate) use code::Code;
 pub use initialized::NeverWritten;
 
+use crate::analysis::Code;
 use crate::counters::{Profile, SiteCounters};
 use crate::exec::lock;
 use crate::finding::Finding;
@@ -133,9 +130,4 @@ impl Watcher for Watch<'_> {
     fn needs_serial(&self) -> bool {
         self.run.as_ref().is_some_and(|run| run.races.blocks_collided())
     }
-}
-
-/// The positions of the ones in `mask`, lowest first.
-pub(crate) fn ones(mask: u32) -> impl Iterator<Item = u32> {
-    crate::alu::lanes::lanes_of(mask).map(|position| position as u32)
 }

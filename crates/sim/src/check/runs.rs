@@ -1,7 +1,7 @@
 //! A warp's access as runs of evenly spaced lanes. Most accesses are one run, so the checks do their
 //! work once per warp, not once per thread.
 
-use super::ones;
+use crate::alu::lanes::ones;
 use crate::observe::Access;
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! Counts the repeats of each fault, and keeps the first as the example.
 
-use super::Code;
+use crate::analysis::Code;
 use crate::finding::{Fault, Finding, Last};
 use crate::memory::{Region, RegionId};
 use crate::observe::Site;

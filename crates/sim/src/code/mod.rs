@@ -39,7 +39,7 @@ pub struct Segment {
     pub first_site: Site,
     /// The PTX instructions that it stands for, the last one included.
     pub instructions: u32,
-    /// What it costs whichever lanes run it: see [`crate::exec::work`].
+    /// What it costs whichever lanes run it: see [`crate::work`].
     pub work: u64,
     /// Lanes that fail the guard skip `end` and go to `next`.
     pub guard: Option<Guard>,

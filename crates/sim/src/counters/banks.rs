@@ -1,7 +1,7 @@
 //! Bank conflicts: how many extra passes over shared memory one request takes.
 
 use crate::alu::lanes::Row;
-use crate::check::ones;
+use crate::alu::lanes::ones;
 use crate::observe::AccessKind;
 
 pub const BANKS: u64 = 32;

@@ -1,7 +1,7 @@
 //! Counts events per instruction, and sums them per source line.
 
 use super::{Counters, LineCounters, Profile, banks, sectors};
-use crate::check::Code;
+use crate::analysis::Code;
 use crate::memory::Space;
 use crate::observe::{Access, AccessKind, At, Site};
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! Coalescing: how many sectors of global memory one request moves.
 
 use crate::alu::lanes::Row;
-use crate::check::ones;
+use crate::alu::lanes::ones;
 
 pub const SECTOR_BYTES: u64 = 32;
 

@@ -3,11 +3,12 @@
 use super::schedule::Run;
 use super::stack::{ALL_LANES, each_lane, first_lane, groups, select};
 use super::transfer::Part;
-use super::{Context, lock, work};
+use super::{Context, lock};
 use crate::alu::lanes::{LANES, Mask, Row};
 use crate::code::{Action, MemoryOp, Window};
 use crate::memory::{Allocation, Region, RegionId, Space, Words, address};
 use crate::observe::{AccessKind, Stray, StrayKind};
+use crate::work;
 use std::array::from_fn;
 
 /// A region and its bytes, which a freed one lacks.

@@ -1,14 +1,15 @@
 //! A block's barriers. As on a GPU they count warps: a warp arrives once all its live lanes have,
 //! and one that has exited is not waited for.
 
+use super::Context;
 use super::block::Common;
 use super::path::{Path, State, Warp};
 use super::schedule::{Flow, Run};
 use super::stack::first_lane;
-use super::{Context, work};
 use crate::alu::lanes::{LANES, lanes_of};
 use crate::code::{Barrier, End};
 use crate::observe::{Arrival, Site, Trap};
+use crate::work;
 use warplab_ptx::BarrierReduction;
 
 const BARRIERS: usize = 16;

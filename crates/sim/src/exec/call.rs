@@ -1,13 +1,14 @@
 //! Calls and returns.
 
+use super::Halted;
 use super::path::Frame;
 use super::schedule::{Flow, Run};
 use super::stack::{each_lane, groups};
-use super::{Halted, work};
 use crate::alu::lanes::Mask;
 use crate::code::{Call, Callee, End, FrameLayout, Segment};
 use crate::memory::address;
 use crate::observe::{Halt, Site, Trap};
+use crate::work;
 use warplab_ptx as ptx;
 
 impl<'a> Run<'_, 'a> {

@@ -3,14 +3,15 @@
 //! Lanes meet when all the live lanes of their member mask are at the same kind of instruction with
 //! the same mask. As on Volta and later, it need not be the same instruction.
 
+use super::Context;
 use super::block::Common;
 use super::path::{Path, State, Warp};
 use super::schedule::{Flow, Run};
 use super::stack::{Stack, first_lane, groups, select};
-use super::{Context, work};
 use crate::alu::lanes::{LANES, Mask, Row, lanes_of};
 use crate::code::{Collective, CollectiveKind as Kind, End, Segment};
 use crate::observe::{At, WarpSync};
+use crate::work;
 use warplab_ptx::{self as ptx, ShuffleMode, VoteMode};
 
 /// A path's share in a meeting.

@@ -2,12 +2,12 @@
 
 use super::schedule::Run;
 use super::stack::groups;
-use super::work;
 use crate::alu::lanes::{Mask, Row, lanes_of};
 use crate::code::{Action, MemoryOp};
 use crate::memory::address::{self, Area};
 use crate::memory::{Region, RegionId, Space};
 use crate::observe::StrayKind;
+use crate::work;
 use warplab_ptx as ptx;
 
 /// An area of one frame.

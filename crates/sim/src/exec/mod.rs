@@ -13,7 +13,6 @@ mod stack;
 mod step;
 mod system;
 mod transfer;
-pub mod work;
 
 pub use block::{Block, Outcome, position};
 pub use system::Output;

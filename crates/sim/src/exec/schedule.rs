@@ -6,11 +6,12 @@
 use super::block::Common;
 use super::path::{Path, State, Warp};
 use super::stack::groups;
-use super::{Context, Halted, collective, work};
+use super::{Context, Halted, collective};
 use crate::alu::lanes::Mask;
 use crate::code::{End, Segment, Source};
 use crate::memory::Words;
 use crate::observe::{Halt, Site, Trap};
+use crate::work;
 
 /// A loop that seems not to be waiting still gives way to its warp's other lanes once in this many
 /// turns, in case it reads a flag with plain loads.

@@ -2,10 +2,10 @@
 
 use super::schedule::Run;
 use super::stack::{each_lane, select};
-use super::work;
 use crate::alu::lanes::{Mask, Row, lanes_of};
 use crate::code::{Guard, Op, Reg, Scalar, Source, Step, Varying};
 use crate::memory::{RegionId, Space, address};
+use crate::work;
 use std::array::from_fn;
 use warplab_ptx as ptx;
 

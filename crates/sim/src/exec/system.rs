@@ -3,11 +3,12 @@
 use super::access::window_of;
 use super::schedule::Run;
 use super::stack::first_lane;
-use super::{lock, printf, work};
+use super::{lock, printf};
 use crate::alu::lanes::{Mask, lanes_of};
 use crate::code::{Call, SystemCall, Window};
 use crate::memory::{Region, Space, Words};
 use crate::observe::{AccessKind, Site, Stray, StrayKind, Trap};
+use crate::work;
 use std::cell::Cell;
 
 /// The most that a launch prints. A GPU keeps 1 MiB unless asked for more.

@@ -3,11 +3,11 @@
 use super::path::Path;
 use super::schedule::Run;
 use super::stack::{ALL_LANES, each_lane, first_lane};
-use super::work;
 use crate::alu::lanes::{LANES, Mask, Row, lanes_of};
 use crate::code::{Action, Atomic, Extend, MemoryOp, Reg, Source};
 use crate::memory::{Region, RegionId, Space, Words};
 use crate::observe::{Access, Ordering};
+use crate::work;
 use warplab_ptx as ptx;
 
 /// The longest vector.

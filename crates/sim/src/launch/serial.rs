@@ -2,8 +2,9 @@
 //! aside, for as long as the GPU would have room to start more.
 
 use super::{Progress, batch_from, observers};
-use crate::exec::{Block, Context, Halted, Observers, Outcome, work};
+use crate::exec::{Block, Context, Halted, Observers, Outcome};
 use crate::observe::Watcher;
+use crate::work;
 use std::collections::VecDeque;
 
 /// The most host memory that the stacks of stalled blocks hold.

@@ -1,6 +1,6 @@
 //! Which bytes of a buffer a whole launch read and wrote.
 
-use crate::check::ones;
+use crate::alu::lanes::ones;
 use crate::memory::Region;
 use crate::observe::{Access, AccessKind};
 use std::ops::Range;

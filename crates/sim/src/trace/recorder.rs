@@ -1,8 +1,9 @@
 //! The observer that writes a trace.
 
 use super::{Access, Block, Coverage, Event, Step, Trace, Warp, Window};
+use crate::alu::lanes::ones;
 use crate::alu::lanes::{Mask, Row};
-use crate::check::{Code, ones};
+use crate::analysis::Code;
 use crate::counters::{banks, sectors};
 use crate::exec::lock;
 use crate::memory::{Region, Space};

@@ -3,9 +3,10 @@
 use super::graph::Graph;
 use super::order::BlockOrder;
 use super::shadow::{Record, Strength};
+use crate::alu::lanes::ones;
+use crate::check::faults;
 use crate::check::runs::Run;
 use crate::check::tally::{Cause, Culprits, Reporter, place};
-use crate::check::{faults, ones};
 use crate::finding::{Action, Fault, Race};
 use crate::memory::Space;
 use crate::observe::Access;

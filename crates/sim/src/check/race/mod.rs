@@ -12,9 +12,10 @@ mod order;
 mod shadow;
 
 use super::barrier::Meeting;
+use super::lock;
 use super::runs::Run;
 use super::tally::Reporter;
-use super::{Code, lock};
+use crate::analysis::Code;
 use crate::memory::{RegionId, Space};
 use crate::observe::{Access, AccessKind, Arrival, At, LaunchInfo, Order, Ordering, Scope};
 use conflict::Comparison;

@@ -5,8 +5,9 @@
 
 use super::graph::{Graph, Knowledge, Moment, Time};
 use super::shadow::{Record, Strength};
+use crate::alu::lanes::ones;
+use crate::analysis::Code;
 use crate::check::barrier::Meeting;
-use crate::check::{Code, ones};
 use crate::memory::Space;
 use crate::observe::{Access, AccessKind, Ordering, Scope};
 use rustc_hash::FxHashMap;

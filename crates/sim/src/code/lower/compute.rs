@@ -6,7 +6,7 @@ use crate::alu::{
     lanes::{LaneFn, Row},
 };
 use crate::code::{Inputs, Op, Reg, Scalar, Source};
-use crate::exec::work::{DEAR_ARITHMETIC, GUARD};
+use crate::work::{DEAR_ARITHMETIC, GUARD};
 use warplab_ptx::{self as ptx, AluOp, BitOp, FloatOp, IntOp, Operand};
 
 impl Lowering<'_> {

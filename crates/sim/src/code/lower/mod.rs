@@ -9,9 +9,9 @@ mod sync;
 pub use operand::Constants;
 
 use super::{Call, End, Guard, Op, Segment, Step, Varying};
-use crate::exec::work;
 use crate::memory::address;
 use crate::observe::Site;
+use crate::work;
 use copies::Copies;
 use warplab_ptx as ptx;
 

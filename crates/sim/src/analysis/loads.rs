@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use warplab_ptx::{AtomicOp, Body, Callee, Instruction, Op, Operand, Reg, Space};
 
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Load {
+pub(crate) struct Load {
     /// The elements of a vector that no instruction reads. nvcc loads three words as four.
     pub unused: u8,
     pub elements: u8,
@@ -17,7 +17,7 @@ pub(super) struct Load {
 }
 
 /// One entry for each instruction of `body`.
-pub(super) fn analyse(body: &Body, guesses: &FxHashSet<Reg>) -> Vec<Load> {
+pub(crate) fn analyse(body: &Body, guesses: &FxHashSet<Reg>) -> Vec<Load> {
     let mut read = vec![false; body.registers.len()];
     let mut used = read.clone();
     for Instruction { op, .. } in &body.instructions {
@@ -49,7 +49,7 @@ pub(super) fn analyse(body: &Body, guesses: &FxHashSet<Reg>) -> Vec<Load> {
     body.instructions.iter().map(describe).collect()
 }
 
-pub(super) fn register(operand: Operand) -> Option<Reg> {
+pub(crate) fn register(operand: Operand) -> Option<Reg> {
     match operand {
         Operand::Reg(reg) => Some(reg),
         _ => None,

@@ -1,10 +1,12 @@
-//! The launch as the checks see it: its instructions, their source lines and its threads.
+//! The launch as the checks and counters see it: its instructions, their source lines and its threads.
 
-use super::guesses;
-use super::loads::{self, Load};
+mod guesses;
+pub(crate) mod loads;
+
 use crate::exec::position;
 use crate::finding::{Party, Source};
 use crate::observe::{At, LaunchInfo, Origin, Site};
+use loads::Load;
 use std::sync::{Arc, OnceLock};
 use warplab_grid::{Dim3, Launch, WARP_SIZE};
 use warplab_ptx::{Callee, Instruction, Module, Op, Order};
@@ -67,7 +69,7 @@ impl Code {
     }
 
     #[inline]
-    pub(super) fn load(&self, site: Site) -> Load {
+    pub(crate) fn load(&self, site: Site) -> Load {
         let analyse = || {
             let entries = self.sites.iter().filter(|site| site.instruction == 0);
             let with_body = |entry: &Origin| {

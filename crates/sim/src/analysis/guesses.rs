@@ -11,7 +11,7 @@ const MOST_CALLS: usize = 8;
 type Parameter = (usize, u32);
 
 /// For each of `functions`, the registers that are compared, and those that are moved into them.
-pub(super) fn find(module: &Module, functions: &[(usize, &Body)]) -> Vec<FxHashSet<Reg>> {
+pub(crate) fn find(module: &Module, functions: &[(usize, &Body)]) -> Vec<FxHashSet<Reg>> {
     let (mut compared, mut guesses) = (FxHashSet::default(), Vec::<FxHashSet<Reg>>::new());
     for _ in 0..=MOST_CALLS {
         guesses = functions.iter().map(|(_, body)| within(module, body, &compared)).collect();
