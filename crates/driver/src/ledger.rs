@@ -1,6 +1,6 @@
 //! What the driver saw, over all the processes of a run.
 
-use crate::Program;
+use crate::PtxImage;
 use crate::protocol::{Refusal, code};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -34,7 +34,7 @@ pub struct Ledger {
 /// A fault at one place, as its first launch showed it.
 pub struct Found {
     pub finding: Finding,
-    pub program: Arc<Program>,
+    pub program: Arc<PtxImage>,
     pub launches: u64,
 }
 
@@ -68,7 +68,7 @@ impl Ledger {
     pub(crate) fn launched(
         &mut self,
         kernel: &str,
-        program: &Arc<Program>,
+        program: &Arc<PtxImage>,
         findings: Vec<Finding>,
     ) {
         *self.launches.entry(kernel.into()).or_default() += 1;

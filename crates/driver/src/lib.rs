@@ -7,10 +7,10 @@
 #![cfg_attr(not(target_os = "linux"), allow(unused, reason = "only Linux has the server"))]
 
 mod fault;
+mod image;
 mod ledger;
 #[cfg(target_os = "linux")]
 mod library;
-mod program;
 mod protocol;
 #[cfg(target_os = "linux")]
 mod server;
@@ -18,10 +18,10 @@ mod session;
 mod settings;
 
 pub use fault::InjectedFault;
+pub use image::{KernelFacts, Locate, Provenance, PtxImage};
 pub use ledger::{Found, Ledger, Objects, Refused};
 #[cfg(target_os = "linux")]
 pub use library::Library;
-pub use program::{KernelFacts, Locate, Program, Provenance};
 pub use protocol::SOCKET_VARIABLE;
 #[cfg(target_os = "linux")]
 pub use server::Server;

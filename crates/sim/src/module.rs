@@ -1,7 +1,7 @@
 //! A loaded module, and its kernels.
 
 use crate::Error;
-use crate::code::{self, Program};
+use crate::code::{self, Decoded};
 use crate::memory::{Region, address};
 use std::sync::Arc;
 use warplab_grid::{Dim3, KernelNeeds};
@@ -54,7 +54,7 @@ impl Module {
 
 /// A kernel that is ready to launch.
 #[derive(Clone)]
-pub struct Kernel(pub(crate) Arc<Program>);
+pub struct Kernel(pub(crate) Arc<Decoded>);
 
 impl Kernel {
     /// Its name, parameters and launch bounds.

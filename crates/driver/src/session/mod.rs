@@ -10,7 +10,7 @@ mod pinned;
 mod stream;
 mod table;
 
-use crate::program::Programs;
+use crate::image::PtxImages;
 use crate::protocol::{Address, Answer, Call, Handle, Refusal, code};
 use crate::{Ledger, Objects, Settings};
 use std::collections::{BTreeMap, HashMap};
@@ -23,7 +23,7 @@ use warplab_sim::{Error, Simulator};
 /// What all sessions have in common.
 pub struct Shared {
     settings: Settings,
-    programs: Mutex<Programs>,
+    programs: Mutex<PtxImages>,
     ledger: Mutex<Ledger>,
 }
 

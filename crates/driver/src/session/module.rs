@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::protocol::{Answer, Handle, Refusal, code};
-use crate::{ASSUMED_REGISTERS, KernelFacts, Program};
+use crate::{ASSUMED_REGISTERS, KernelFacts, PtxImage};
 use std::collections::HashMap;
 use std::sync::{Arc, PoisonError};
 use warplab_grid::KernelNeeds;
@@ -16,14 +16,14 @@ const CARVEOUT: u32 = 9;
 pub const EVERY_CONTEXT: Handle = 0;
 
 pub struct Loaded {
-    program: Arc<Program>,
+    program: Arc<PtxImage>,
     module: Module,
     /// Those looked up so far.
     functions: HashMap<String, Handle>,
 }
 
 pub struct Function {
-    pub program: Arc<Program>,
+    pub program: Arc<PtxImage>,
     pub kernel: Kernel,
     pub facts: KernelFacts,
     pub most_dynamic_shared: u32,

@@ -2,7 +2,7 @@
 
 use super::lower::{Constants, Lowering};
 use super::order::{Order, Place};
-use super::{Action, Callee, End, Op, Program, Segment, SharedLayout, SystemCall, Window, layout};
+use super::{Action, Callee, Decoded, End, Op, Segment, SharedLayout, SystemCall, Window, layout};
 use crate::Error;
 use crate::observe::{Ordering, Origin};
 use std::ops::Range;
@@ -14,7 +14,7 @@ pub fn link(
     module: &Arc<ptx::Module>,
     kernel: usize,
     mut addresses: Vec<u64>,
-) -> Result<Program, Error> {
+) -> Result<Decoded, Error> {
     module.runnable(kernel)?;
     let reach = module.reach(kernel);
     let shared = SharedLayout::new(module, kernel, &reach.variables, &mut addresses)?;
@@ -44,7 +44,7 @@ pub fn link(
     let has_ordered_effects = callees.iter().flatten().any(|callee| {
         matches!(callee, Callee::System(SystemCall::Printf | SystemCall::Malloc | SystemCall::Free))
     });
-    Ok(Program {
+    Ok(Decoded {
         module: Arc::clone(module),
         kernel,
         needs_serial: has_ordered_effects || segments.iter().any(signals_other_blocks),

@@ -14,7 +14,7 @@ use crate::observe::{Origin, Site};
 use std::sync::Arc;
 use warplab_ptx as ptx;
 
-pub struct Program {
+pub struct Decoded {
     pub module: Arc<ptx::Module>,
     /// The kernel's index among the module's functions.
     pub kernel: usize,

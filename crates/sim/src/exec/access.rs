@@ -1,6 +1,6 @@
 //! Finds the region that each lane of an access points into, and drops the lanes that stray.
 
-use super::schedule::Run;
+use super::schedule::Runner;
 use super::stack::{ALL_LANES, each_lane, first_lane, groups, select};
 use super::transfer::Part;
 use super::{Context, lock};
@@ -61,7 +61,7 @@ pub fn window_of(generic: u64) -> (Window, u64) {
     found.unwrap_or((Window::Global, 0))
 }
 
-impl Run<'_, '_> {
+impl Runner<'_, '_> {
     #[inline(never)]
     pub fn access(&mut self, op: &MemoryOp, lanes: Mask) {
         self.block.work += work::WARP_WIDE + u64::from(lanes.count_ones()) / 2;

@@ -4,7 +4,7 @@
 use super::Context;
 use super::block::Common;
 use super::path::{Path, State, Warp};
-use super::schedule::{Flow, Run};
+use super::schedule::{Flow, Runner};
 use super::stack::first_lane;
 use crate::alu::lanes::{LANES, lanes_of};
 use crate::code::{Barrier, End};
@@ -14,7 +14,7 @@ use warplab_ptx::BarrierReduction;
 
 const BARRIERS: usize = 16;
 
-impl Run<'_, '_> {
+impl Runner<'_, '_> {
     pub fn arrive(&mut self, site: Site, barrier: &Barrier) -> Flow {
         let lanes = self.path.lanes;
         let read = |source| self.operand(source)[first_lane(lanes)] as u32;

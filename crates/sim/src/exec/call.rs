@@ -2,7 +2,7 @@
 
 use super::Halted;
 use super::path::Frame;
-use super::schedule::{Flow, Run};
+use super::schedule::{Flow, Runner};
 use super::stack::{each_lane, groups};
 use crate::alu::lanes::Mask;
 use crate::code::{Call, Callee, End, FrameLayout, Segment};
@@ -11,7 +11,7 @@ use crate::observe::{Halt, Site, Trap};
 use crate::work;
 use warplab_ptx as ptx;
 
-impl<'a> Run<'_, 'a> {
+impl<'a> Runner<'_, 'a> {
     /// The lanes of each callee leave as a path of their own.
     pub fn call(&mut self, segment: &Segment, call: &Call) -> Result<Flow, Halted> {
         let site = segment.end_site();

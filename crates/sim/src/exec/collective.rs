@@ -6,7 +6,7 @@
 use super::Context;
 use super::block::Common;
 use super::path::{Path, State, Warp};
-use super::schedule::{Flow, Run};
+use super::schedule::{Flow, Runner};
 use super::stack::{Stack, first_lane, groups, select};
 use crate::alu::lanes::{LANES, Mask, Row, lanes_of};
 use crate::code::{Collective, CollectiveKind as Kind, End, Segment};
@@ -21,7 +21,7 @@ struct Party<'p> {
     op: &'p Collective,
 }
 
-impl Run<'_, '_> {
+impl Runner<'_, '_> {
     /// The usual case, in which the path has every lane that it needs.
     pub fn meet(&mut self, segment: &Segment, op: &Collective) -> Flow {
         let members = *self.operand(op.members);

@@ -1,6 +1,6 @@
 //! Local memory: each thread's own bytes, in the frames of its open calls.
 
-use super::schedule::Run;
+use super::schedule::Runner;
 use super::stack::groups;
 use crate::alu::lanes::{Mask, Row, lanes_of};
 use crate::code::{Action, MemoryOp};
@@ -31,7 +31,7 @@ impl LocalArea {
     }
 }
 
-impl Run<'_, '_> {
+impl Runner<'_, '_> {
     /// The area that a local address is in or near. One that is near none of the open frames is
     /// taken to have run off the running call's locals.
     pub fn local_area(&self, address: u64) -> LocalArea {

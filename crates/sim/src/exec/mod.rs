@@ -18,7 +18,7 @@ pub use block::{Block, Outcome, position};
 pub use system::Output;
 
 use crate::alu::lanes::Row;
-use crate::code::Program;
+use crate::code::Decoded;
 use crate::memory::{Allocation, Snapshot, Table};
 use crate::observe::{LaunchInfo, Observer};
 use std::sync::atomic::AtomicBool;
@@ -26,7 +26,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What all the blocks of a launch share.
 pub struct Context<'a> {
-    pub program: &'a Program,
+    pub program: &'a Decoded,
     pub info: LaunchInfo,
     pub constants: Vec<Row>,
     /// For each warp of a block, its threads' x, y and z.
@@ -47,7 +47,7 @@ pub struct Context<'a> {
 /// The launch has ended early.
 pub struct Halted;
 
-/// Those who watch one batch of blocks.
+/// The observers of one batch of blocks.
 pub struct Observers<'a>(pub Vec<Box<dyn Observer + 'a>>);
 
 impl Observers<'_> {

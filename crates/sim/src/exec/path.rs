@@ -138,8 +138,9 @@ pub struct Polls {
     previous: u64,
     /// The verdict on the last iteration that made such reads.
     pub waiting: bool,
-    /// What this turn has read so: anything, and global memory.
+    /// Whether this turn made any such read.
     pub any: bool,
+    /// Whether one was of global memory, which another block may change.
     pub global: bool,
 }
 

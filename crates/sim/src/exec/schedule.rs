@@ -1,7 +1,17 @@
 //! Which lanes of a warp run next.
 //!
-//! The earliest path runs (see `code::order`) until it ends, waits, or another is as early. Lanes
-//! that spin give way to the rest, as they do on Volta and later.
+//! A warp starts as one [`Path`]: a set of lanes, and the place that they have reached. A branch on
+//! which they disagree splits it in two. There is no stack of places to rejoin at. Instead the code
+//! is numbered so that every segment comes before those that it leads to (see `code::order`), and
+//! the path with the lowest number always runs. Lanes that took the short arm of an `if` so stand
+//! at its end until the others arrive, and paths that stand at one place merge.
+//!
+//! That rule alone would hang a lock: the lanes that spin on it are earlier than the lane that
+//! holds it. So at the end of each loop iteration the path is asked whether it is only waiting
+//! (see [`Polls`](super::path::Polls)). If it is, it is set aside until the warp's other lanes and
+//! the block's other warps have had a turn. That is the forward progress of Volta and later.
+//!
+//! Turns are measured in [`work`], never in time, so every run interleaves alike.
 
 use super::block::Common;
 use super::path::{Path, State, Warp};
@@ -15,10 +25,10 @@ use crate::work;
 
 /// A loop that seems not to be waiting still gives way to its warp's other lanes once in this many
 /// turns, in case it reads a flag with plain loads.
-const PATIENCE: u64 = 64;
+const YIELD_EVERY: u64 = 64;
 
-/// One path on the move.
-pub struct Run<'r, 'a> {
+/// Runs one path of a warp, with all that its instructions can reach.
+pub struct Runner<'r, 'a> {
     pub cx: &'a Context<'a>,
     pub shared: &'r Words,
     pub block: &'r mut Common<'a>,
@@ -51,7 +61,7 @@ pub fn take_turn<'a>(
     let deadline = block.work + work::SLICE;
     loop {
         while let Some(path) = warp.take_earliest() {
-            if !(Run { cx, shared, block, warp, path, deadline }).follow()? {
+            if !(Runner { cx, shared, block, warp, path, deadline }).follow()? {
                 return Ok(());
             }
         }
@@ -61,7 +71,7 @@ pub fn take_turn<'a>(
     }
 }
 
-impl Run<'_, '_> {
+impl Runner<'_, '_> {
     /// Runs the path for as long as it is the earliest. False if the warp's turn is over.
     fn follow(mut self) -> Result<bool, Halted> {
         let turn_goes_on = loop {
@@ -139,6 +149,7 @@ impl Run<'_, '_> {
         })
     }
 
+    /// Ends a loop iteration, which is the only place where a path yields.
     fn latch(&mut self, segment: &Segment) -> Result<Flow, Halted> {
         self.check_work(segment.first_site)?;
         let out_of_time = self.block.work >= self.deadline;
@@ -148,7 +159,7 @@ impl Run<'_, '_> {
         self.path.segment = segment.next;
         self.block.waited_on_global |= self.warp.polls.global;
         let gives_way =
-            self.warp.polls.any || (self.block.work / work::SLICE).is_multiple_of(PATIENCE);
+            self.warp.polls.any || (self.block.work / work::SLICE).is_multiple_of(YIELD_EVERY);
         Ok(if gives_way { Flow::Wait(State::Spinning) } else { Flow::Pause })
     }
 
@@ -175,7 +186,7 @@ impl Run<'_, '_> {
         self.block.observers.tell(|observer| observer.branch(at, divergent));
     }
 
-    /// Sends some of the path's lanes their own way.
+    /// Splits `lanes` off, as a new path that starts at `segment`.
     #[inline]
     pub fn send(&mut self, lanes: Mask, segment: u32) {
         if lanes != 0 {

@@ -1,6 +1,6 @@
 //! The instructions inside a segment.
 
-use super::schedule::Run;
+use super::schedule::Runner;
 use super::stack::{each_lane, select};
 use crate::alu::lanes::{Mask, Row, lanes_of};
 use crate::code::{Guard, Op, Reg, Scalar, Source, Step, Varying};
@@ -9,7 +9,7 @@ use crate::work;
 use std::array::from_fn;
 use warplab_ptx as ptx;
 
-impl Run<'_, '_> {
+impl Runner<'_, '_> {
     #[inline(always)]
     pub fn step(&mut self, step: &Step) {
         let lanes = self.passing(step.guard);

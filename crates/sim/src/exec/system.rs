@@ -1,7 +1,7 @@
 //! The functions that the driver supplies: `vprintf`, `malloc`, `free` and `__assertfail`.
 
 use super::access::window_of;
-use super::schedule::Run;
+use super::schedule::Runner;
 use super::stack::first_lane;
 use super::{lock, printf};
 use crate::alu::lanes::{Mask, lanes_of};
@@ -21,7 +21,7 @@ pub struct Output {
     pub truncated: bool,
 }
 
-impl Run<'_, '_> {
+impl Runner<'_, '_> {
     pub fn system_call(&mut self, site: Site, function: SystemCall, call: &Call, lanes: Mask) {
         self.block.work += work::PER_LANE_SYSTEM_CALL * u64::from(lanes.count_ones());
         for lane in lanes_of(lanes) {

@@ -1,7 +1,7 @@
 //! Moves the bytes of an access that is known to be sound, and tells the observers.
 
 use super::path::Path;
-use super::schedule::Run;
+use super::schedule::Runner;
 use super::stack::{ALL_LANES, each_lane, first_lane};
 use crate::alu::lanes::{LANES, Mask, Row, lanes_of};
 use crate::code::{Action, Atomic, Extend, MemoryOp, Reg, Source};
@@ -110,7 +110,7 @@ impl<'p> Part<'p> {
     }
 }
 
-impl Run<'_, '_> {
+impl Runner<'_, '_> {
     pub fn transfer(&mut self, op: &MemoryOp, part: &Part) {
         if op.ordering != Ordering::Weak {
             self.block.work += work::PER_LANE_ORDERED * u64::from(part.lanes.count_ones());

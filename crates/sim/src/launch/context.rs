@@ -2,14 +2,14 @@
 
 use crate::Config;
 use crate::alu::lanes::{LANES, Row};
-use crate::code::{Constant, Program};
+use crate::code::{Constant, Decoded};
 use crate::exec::{Context, position};
 use crate::memory::{Allocation, Region, RegionId, Space, Table, Words, address};
 use crate::observe::LaunchInfo;
 use std::sync::{Arc, Mutex};
 use warplab_grid::{Dim3, Launch, WARP_SIZE};
 
-/// The simulator as a launch finds it.
+/// The state of the simulator that a launch runs against.
 pub struct Machine<'a> {
     pub config: Config,
     pub buffers: &'a Table,
@@ -20,7 +20,7 @@ pub struct Machine<'a> {
 
 pub fn context<'a>(
     machine: &Machine<'a>,
-    program: &'a Program,
+    program: &'a Decoded,
     launch: Launch,
     params: &[u8],
     max_steps: Option<u64>,
@@ -55,7 +55,7 @@ pub fn context<'a>(
     }
 }
 
-fn info(machine: &Machine, program: &Program, launch: Launch) -> LaunchInfo {
+fn info(machine: &Machine, program: &Decoded, launch: Launch) -> LaunchInfo {
     let mut shared = program.shared.regions.clone();
     let shared_bytes = shared.last_mut().map_or(0, |dynamic| {
         dynamic.size = launch.shared_bytes.into();

@@ -7,7 +7,7 @@
 use super::RegionId;
 
 const SLOT_BITS: u32 = 40;
-/// The room before an allocation's first byte.
+/// The gap before an allocation's first byte, which keeps a negative index in its slot.
 const LEAD: u64 = 1 << 38;
 /// The largest allocation.
 pub const MOST_BYTES: u64 = 1 << 38;

@@ -1,4 +1,14 @@
 //! The simulated address space.
+//!
+//! On a GPU buffers lie side by side, so an overrun lands in a neighbour and looks like any other
+//! access. Here `address` puts each allocation in a slot of its own, far larger than it. The high
+//! bits of a pointer then say which [`Region`] it was derived from, however far it has strayed: a
+//! finding can say "past the end of `output`", though pointers carry no tag and are plain integers
+//! to the kernel. The low bits are aligned as a GPU's are, so sectors and banks count the same.
+//!
+//! Only the addresses are far apart. A region's bytes are a [`Words`] of its own size, found by
+//! indexing a `Table` with the slot's number. A freed region keeps its slot for a long while, so
+//! that a dangling pointer is named too, and a `Snapshot` lets a parallel launch be undone.
 
 pub(crate) mod address;
 mod region;

@@ -80,7 +80,7 @@ impl Step {
 
     /// The active lanes, lowest first.
     pub fn active_lanes(&self) -> impl Iterator<Item = u32> + use<> {
-        crate::check::ones(self.lanes)
+        crate::alu::lanes::ones(self.lanes)
     }
 }
 

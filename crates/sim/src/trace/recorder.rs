@@ -67,11 +67,11 @@ struct Batch<'a> {
     run: &'a Run,
     blocks: Vec<Block>,
     /// Of the running block. Empty if that is outside the window.
-    warps: Vec<Progress>,
+    warps: Vec<WarpState>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Progress {
+struct WarpState {
     phase: u32,
     /// The lanes that ran last.
     lanes: Mask,
@@ -79,7 +79,7 @@ struct Progress {
 
 impl Batch<'_> {
     fn push(&mut self, at: At, is_stray: bool, event: impl FnOnce() -> Event) {
-        let Some(&Progress { phase, .. }) = self.warps.get(at.warp as usize) else { return };
+        let Some(&WarpState { phase, .. }) = self.warps.get(at.warp as usize) else { return };
         let Some(block) = self.blocks.last_mut() else { return };
         let warp = &mut block.warps[at.warp as usize];
         if warp.steps.len()
@@ -98,7 +98,7 @@ impl Observer for Batch<'_> {
         self.warps.clear();
         if self.recorder.window.contains(&linear) {
             let warps = self.run.code.warps();
-            self.warps.resize(warps, Progress::default());
+            self.warps.resize(warps, WarpState::default());
             self.blocks.push(Block { linear, index, warps: vec![Warp::default(); warps] });
         }
     }

@@ -13,7 +13,7 @@ use crate::observe::Access;
 use std::ops::Range;
 use warplab_grid::WARP_SIZE;
 
-/// One run of an access, on its way past the earlier records of its line.
+/// Compares one run of an access with each earlier record of its line.
 pub(super) struct Comparison<'a, 'code> {
     access: &'a Access<'a>,
     run: &'a Run,

@@ -16,7 +16,7 @@ const MOST_NODES: usize = 1 << 22;
 const FREE_STEPS: u64 = 1 << 22;
 const STEPS_PER_QUESTION: u64 = 32;
 
-/// Knowledge of the past: a node, some of its lanes, and all that the node knows.
+/// A set of earlier accesses: those that `lanes` made before `node`, and all in the node's ancestors.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Knowledge {
     /// Counted from 1; 0 knows nothing.
@@ -45,7 +45,7 @@ pub(super) struct Moment {
 }
 
 impl Moment {
-    /// Whether a barrier or warp sync put that access of this block behind all the warp's lanes.
+    /// Whether a barrier or warp sync orders `thread`'s access at `time` before this moment.
     #[inline]
     pub fn follows(&self, thread: u32, time: Time) -> bool {
         time < self.block_synced || thread / WARP_SIZE == self.warp && time < self.warp_synced

@@ -1,9 +1,22 @@
 //! Finds data races in shared and global memory.
 //!
-//! Each access is compared with the earlier ones that the [`shadow`] keeps for its bytes, and two
-//! that conflict race unless [`order`] says that one came first. While blocks run in parallel, each
-//! has a shadow of its own and leaves only a [`footprint`]. If two footprints collide, the launch is
-//! run again serially with one shadow for all, so findings never depend on the host's timing.
+//! Two accesses race if different threads touch the same byte, at least one writes, and nothing
+//! orders them. The check asks whether the program *guarantees* an order, not which came first
+//! here, so one run finds a race that a GPU would lose only now and then.
+//!
+//! Each access goes through three steps:
+//!
+//! 1. [`shadow`] gives the earlier accesses to the same bytes, and then keeps this one.
+//! 2. [`order`] says whether each of those happened before it. Nearly always a barrier or a warp
+//!    sync did that, and comparing two times is enough. Only a hand-over through a fence and a
+//!    flag, or a barrier of some of the threads, needs a search of the [`graph`].
+//! 3. [`conflict`] looks at what is left lane by lane, excuses what is harmless, and reports.
+//!
+//! One shadow for the whole launch would make blocks wait for each other. So they first run in
+//! parallel, each with a shadow of its own, and leave only a [`footprint`]: the bytes that they
+//! read and wrote. In most kernels no block touches what another writes, and then no race between
+//! blocks is possible. If two footprints do collide, the launch is undone and run again in block
+//! order, with one shadow for all. Either way, findings never depend on the host's timing.
 
 mod conflict;
 mod footprint;
@@ -37,7 +50,7 @@ enum Blocks {
     Serial(Arc<Mutex<History>>),
 }
 
-/// The past of global memory: one block's in a parallel run, and all blocks' in a serial one.
+/// The accesses to global memory so far: one block's in a parallel run, and all blocks' in a serial one.
 struct History {
     shadow: Shadow,
     graph: Graph,

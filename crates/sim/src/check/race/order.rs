@@ -13,8 +13,10 @@ use crate::observe::{Access, AccessKind, Ordering, Scope};
 use rustc_hash::FxHashMap;
 use warplab_grid::WARP_SIZE;
 
+/// Which accesses of other threads are known to come before a thread's next one.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 struct Thread {
+    /// From barriers, syncs and the flags that it polled earlier.
     learned: Knowledge,
     /// What the flag at `polled_address` told it. A flag only gains, so a new poll replaces this.
     polled: Knowledge,
@@ -92,14 +94,14 @@ impl BlockOrder {
         self.passed.clear();
     }
 
-    /// Whether a barrier or a warp sync put all of `earlier` behind all of `warp`.
+    /// Whether a barrier or a warp sync orders `earlier` before what any lane of `warp` does next.
     #[inline]
     pub fn synced_since(&self, earlier: &Record, warp: u32) -> bool {
         earlier.block == self.block
             && self.moment(warp).follows(earlier.thread.into(), earlier.time)
     }
 
-    /// Whether what thread `other` did in `earlier` is behind `thread` by any other means.
+    /// Whether program order or the graph puts `other`'s part of `earlier` before `thread`'s next access.
     pub fn precedes(&self, earlier: &Record, other: u32, thread: u32, graph: &mut Graph) -> bool {
         (earlier.block, other) == (self.block, thread)
             || graph.knows(self.thread(thread).known(), earlier.block, other, earlier.time)

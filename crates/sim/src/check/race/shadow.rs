@@ -45,7 +45,7 @@ impl Record {
         (self.block, self.thread, self.shape) == (other.block, other.thread, other.shape)
     }
 
-    /// Whether the two are made to meet unordered, as atomics and flags are.
+    /// Whether the two need no order between them, as with two atomics, or a flag and its reader.
     pub fn may_meet(&self, other: &Self) -> bool {
         let both = [self.strength, other.strength];
         !both.contains(&Strength::Plain) && both.contains(&Strength::Atomic)
@@ -194,7 +194,7 @@ impl List {
     #[cold]
     fn thin(&mut self) {
         let grain = self.records.iter().map(|record| record.shape.width).min().unwrap_or(1);
-        let mut bytes = [[Witnesses::default(); LINE_BYTES as usize]; 3];
+        let mut bytes = [[Kept::default(); LINE_BYTES as usize]; 3];
         self.records.reverse();
         self.records.retain(|record| {
             let (bytes, mut needed) = (&mut bytes[record.strength as usize], false);
@@ -212,14 +212,15 @@ impl List {
 
 /// The accesses kept for one byte, seen newest first.
 #[derive(Clone, Copy, Default)]
-struct Witnesses {
+struct Kept {
     block: u32,
     thread: u16,
-    /// A bit for each distance from the newest that has its witness.
+    /// A bit each for the newest access's own thread, another lane, another warp and another block:
+    /// set once an access from there is kept.
     distances: u8,
 }
 
-impl Witnesses {
+impl Kept {
     /// Whether this thread's access must be kept.
     fn add(&mut self, block: u32, thread: u16) -> bool {
         if self.distances == 0 {

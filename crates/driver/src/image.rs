@@ -31,7 +31,7 @@ pub struct KernelFacts {
 }
 
 #[derive(Debug)]
-pub struct Program {
+pub struct PtxImage {
     pub text: String,
     pub provenance: Provenance,
     pub(crate) module: Arc<Module>,
@@ -39,10 +39,10 @@ pub struct Program {
 
 /// Each text is read once, though every test of a suite loads it.
 #[derive(Default)]
-pub(crate) struct Programs(Vec<Arc<Program>>);
+pub(crate) struct PtxImages(Vec<Arc<PtxImage>>);
 
-impl Programs {
-    pub fn read(&mut self, image: &[u8], path: &str, locate: &Locate) -> Answer<Arc<Program>> {
+impl PtxImages {
+    pub fn read(&mut self, image: &[u8], path: &str, locate: &Locate) -> Answer<Arc<PtxImage>> {
         let text = text_of(image)?;
         if let Some(known) = self.0.iter().find(|known| known.text == text) {
             return Ok(known.clone());
@@ -55,7 +55,7 @@ impl Programs {
             return Err(Refusal::new(code::UNSUPPORTED_PTX_VERSION, why));
         }
         let provenance = locate(&text, &module, (!path.is_empty()).then(|| Path::new(path)));
-        let program = Arc::new(Program { text, provenance, module: Arc::new(module) });
+        let program = Arc::new(PtxImage { text, provenance, module: Arc::new(module) });
         self.0.push(program.clone());
         Ok(program)
     }
