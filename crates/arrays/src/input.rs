@@ -57,7 +57,7 @@ fn load(
 }
 
 /// `length` is unknown for a pipe.
-fn decode(
+pub(crate) fn decode(
     file: &mut dyn Read,
     length: Option<u64>,
     named_npy: bool,

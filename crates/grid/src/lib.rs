@@ -11,6 +11,7 @@ mod limits;
 mod mapping;
 mod occupancy;
 mod registers;
+mod shape;
 mod text;
 
 pub use advice::{Alternative, Demand};
@@ -22,4 +23,5 @@ pub use limits::{KernelNeeds, Limits};
 pub use mapping::{Major, Mapping, MappingError, Placement};
 pub use occupancy::{Budget, Occupancy, Resource, occupancy};
 pub use registers::{REGISTERS_PER_THREAD, registers_per_warp};
+pub use shape::Shape;
 pub use text::{counted, grouped, plain};

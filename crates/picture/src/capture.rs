@@ -1,8 +1,7 @@
 //! One launch, as it was recorded.
 
-use crate::shape::Shape;
 use std::collections::HashMap;
-use warplab_grid::{Arch, Dim3, Launch, Waves};
+use warplab_grid::{Arch, Dim3, Launch, Shape, Waves};
 use warplab_sim::counters::Profile;
 use warplab_sim::finding::Finding;
 use warplab_sim::trace::Trace;

@@ -5,9 +5,8 @@ use crate::lattice::{Sheet, number};
 use crate::markup::{Drawing, Pin};
 use crate::panel::Panels;
 use crate::scene::Scene;
-use crate::shape::Shape;
 use crate::words::position;
-use warplab_grid::{Axis, Dim3, WARP_SIZE, grouped};
+use warplab_grid::{Axis, Dim3, Shape, WARP_SIZE, grouped};
 
 /// More lines than this would hide the cells.
 const MOST_ELEMENTS: usize = 16;

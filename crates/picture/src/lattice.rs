@@ -3,10 +3,9 @@
 use crate::ink::{Ink, Painter};
 use crate::markup::{Drawing, Font, LABEL_CHARACTER};
 use crate::ruler::Ruler;
-use crate::shape::Shape;
 use serde::Serialize;
 use std::collections::HashSet;
-use warplab_grid::{Extent, Major, grouped};
+use warplab_grid::{Extent, Major, Shape, grouped};
 
 const MOST_SLICES: usize = 16;
 const SLICE_GAP: i32 = 6;

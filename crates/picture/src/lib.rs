@@ -18,7 +18,6 @@ mod page;
 mod panel;
 mod ruler;
 mod scene;
-mod shape;
 mod still;
 mod summary;
 mod threads;
@@ -28,5 +27,4 @@ mod words;
 
 pub use capture::{Capture, OpenSource, SourceFile};
 pub use document::{html, svg};
-pub use shape::Shape;
 pub use words::shown;

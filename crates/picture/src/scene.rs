@@ -2,9 +2,8 @@
 
 use crate::capture::Capture;
 use crate::ink::{HUE_COUNT, Ink};
-use crate::shape::Shape;
 use std::collections::BTreeMap;
-use warplab_grid::{Dim3, Extent, Major, WARP_SIZE};
+use warplab_grid::{Dim3, Extent, Major, Shape, WARP_SIZE};
 use warplab_sim::memory::{Region, RegionId, Space};
 use warplab_sim::trace::{Access, Coverage, Step};
 
@@ -195,7 +194,7 @@ fn infer(flat: Shape, visits: &[Visit], block: Dim3) -> Option<Shape> {
         neighbours.filter_map(|(_, thread)| Some(element(thread)?.abs_diff(element(0)?))).collect();
     strides.retain(|&stride| stride > 0);
     strides.sort_unstable();
-    let len = flat.len();
+    let len = flat.count();
     let size = match strides[..] {
         [1, row] if row > 1 && len.is_multiple_of(row) => Extent::new(row, len / row, 1),
         [1, row, slice] if row > 1 && slice % row == 0 && len.is_multiple_of(slice) => {

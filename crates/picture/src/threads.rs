@@ -5,10 +5,9 @@ use crate::lattice::{Lattice, Sheet, Strip};
 use crate::markup::Font;
 use crate::panel::{PANEL_WIDTH, Panel};
 use crate::scene::Scene;
-use crate::shape::Shape;
 use crate::words::{position, shown};
 use std::collections::BTreeSet;
-use warplab_grid::{Dim3, WARP_SIZE, counted, grouped};
+use warplab_grid::{Dim3, Shape, WARP_SIZE, counted, grouped};
 use warplab_sim::finding::{Fault, Finding};
 use warplab_sim::trace::{Block, Warp};
 

@@ -1,7 +1,6 @@
 //! Sizes and places as captions write them.
 
-use crate::shape::Shape;
-use warplab_grid::{Dim3, Extent, grouped};
+use warplab_grid::{Dim3, Extent, Shape, grouped};
 
 /// `1,000`, `16 × 16`.
 pub fn shown(size: Extent) -> String {

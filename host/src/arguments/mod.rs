@@ -16,7 +16,7 @@ use spec::{Contents, Form};
 use std::path::Path;
 use std::rc::Rc;
 use warplab_arrays::ElementType;
-use warplab_picture::Shape;
+use warplab_grid::Shape;
 
 /// The flags of a command that calls any kernel.
 #[derive(clap::Args)]

@@ -9,8 +9,7 @@ use crate::workload::{FLOAT_BYTES, Job, Outcome, Workload};
 use serde::Serialize;
 use std::path::PathBuf;
 use warplab_arrays::{Array, Order};
-use warplab_grid::Major;
-use warplab_picture::Shape;
+use warplab_grid::{Major, Shape};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -4,7 +4,7 @@ use super::{Address, Device};
 use crate::failure::Failure;
 use bytemuck::Pod;
 use std::rc::Rc;
-use warplab_picture::Shape;
+use warplab_grid::Shape;
 use warplab_sim::NeverWritten;
 
 pub struct Buffer {

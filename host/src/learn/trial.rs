@@ -7,8 +7,7 @@ use crate::device::sim::{Sim, SimOptions};
 use crate::device::{Arg, Buffer, Call, Device, LoadedProgram, Observed, Program};
 use crate::failure::Failure;
 use std::rc::Rc;
-use warplab_grid::Major;
-use warplab_picture::Shape;
+use warplab_grid::{Major, Shape};
 use warplab_sim::Config;
 use warplab_sim::counters::Counters;
 

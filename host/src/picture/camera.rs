@@ -6,8 +6,8 @@ use crate::failure::Failure;
 use crate::sources::Sources;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use warplab_grid::{Dim3, Launch, Waves};
-use warplab_picture::{Capture, Shape, SourceFile};
+use warplab_grid::{Dim3, Launch, Shape, Waves};
+use warplab_picture::{Capture, SourceFile};
 use warplab_sim::{Config, Kernel, Options, Outcome, Simulator};
 
 /// A launch that may be drawn.

@@ -6,8 +6,8 @@ use crate::device::Buffer;
 use crate::failure::Failure;
 use crate::kernels::Kernels;
 use crate::workload::FLOAT_BYTES;
-use warplab_grid::{Explanation, Extent, Placement, grouped};
-use warplab_picture::{Shape, shown};
+use warplab_grid::{Explanation, Extent, Placement, Shape, grouped};
+use warplab_picture::shown;
 
 /// With more threads or elements, only the window's blocks run, so the answer still comes at once.
 const WHOLE: u128 = 1 << 22;

@@ -6,8 +6,7 @@ use crate::failure::Failure;
 use crate::memory;
 use crate::workload::samples::{self, Sampler};
 use crate::workload::{FLOAT_BYTES, Reference, Verdict};
-use warplab_grid::{Dim3, Extent, Launch, Major};
-use warplab_picture::Shape;
+use warplab_grid::{Dim3, Extent, Launch, Major, Shape};
 
 /// The output starts as these bytes, a NaN that no kernel here computes.
 const UNWRITTEN: u8 = 0xff;

@@ -6,7 +6,7 @@ use crate::failure::Failure;
 use crate::kernels::Kernels;
 use crate::memory;
 use serde::Serialize;
-use warplab_picture::Shape;
+use warplab_grid::Shape;
 
 /// The result comes back in pieces of this many elements, so that the host need not hold all of it.
 const PIECE: u64 = 1 << 22;
@@ -146,7 +146,7 @@ impl<'a> Job<'a> {
             let (buffer, is_output) = (buffer?, number >= self.plan.inputs.len());
             let shape = self.shapes.map(|shapes| shapes[usize::from(is_output)]);
             // Partial sums have neither shape.
-            let shape = shape.filter(|shape| shape.len() == buffer.len::<f32>());
+            let shape = shape.filter(|shape| shape.count() == buffer.len::<f32>());
             Ok(shape.into_iter().fold(buffer, Buffer::shaped))
         };
         inputs.chain(outputs).enumerate().map(shaped).collect()

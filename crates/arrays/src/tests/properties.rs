@@ -1,7 +1,9 @@
 //! Seeded, so that a failure comes back on every run.
 
 use super::scratch;
-use crate::{Array, ElementType, Order, Store, decode, read_buffer, write_buffer};
+use crate::input::decode;
+use crate::store::Store;
+use crate::{Array, ElementType, Order, read_buffer, write_buffer};
 use fastrand::Rng;
 
 #[test]

@@ -1,6 +1,6 @@
 //! How the elements of a buffer are arranged. PTX knows only bytes.
 
-use warplab_grid::{Axis, Dim3, Extent, Major};
+use crate::{Axis, Dim3, Extent, Major};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
