@@ -1,8 +1,7 @@
 //! The command line, and the way from it to a command.
 
 use crate::commands;
-use crate::device::DeviceChoice;
-use crate::device::sim::SimOptions;
+use crate::device::{DeviceChoice, SimOptions};
 use crate::failure::Failure;
 use crate::picture::{Camera, Drawn};
 use crate::render::Report;

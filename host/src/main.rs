@@ -13,7 +13,6 @@ mod picture;
 mod pitfalls;
 mod quiz;
 mod render;
-mod sources;
 mod workload;
 
 use std::process::ExitCode;

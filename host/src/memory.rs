@@ -1,10 +1,11 @@
 //! Refuses a run that cannot fit, before the operating system would kill it.
 
-use crate::device::{Device, Room};
 use crate::failure::Failure;
 use crate::render::text::bytes;
 use bytemuck::Zeroable;
 use sysinfo::{MemoryRefreshKind, System};
+use warplab::Device;
+use warplab::internal::MemoryBudget;
 
 /// What this process can still take, within its container's limit if it has one.
 pub fn available() -> u64 {
@@ -20,13 +21,13 @@ pub fn available() -> u64 {
 }
 
 /// Checks that `device_bytes` of buffers fit, and `host_bytes` more beside them on the host.
-pub fn check(device: &dyn Device, device_bytes: u128, host_bytes: u128) -> Result<(), Failure> {
-    match device.room()? {
-        Room::Own { free } => {
+pub fn check(device: &Device, device_bytes: u128, host_bytes: u128) -> Result<(), Failure> {
+    match device.memory_budget()? {
+        MemoryBudget::Own { free } => {
             fits(device_bytes, free, &format!("memory on the {}", device.info().name))?;
             fits(host_bytes, available(), "host memory")
         }
-        Room::Host { cost_per_byte } => {
+        MemoryBudget::Host { cost_per_byte } => {
             fits(host_bytes + device_bytes * u128::from(cost_per_byte), available(), "host memory")
         }
     }
@@ -36,7 +37,7 @@ fn fits(needed: u128, free: u64, what: &str) -> Result<(), Failure> {
     if needed <= free.into() {
         return Ok(());
     }
-    Err(Failure::Environment(format!(
+    Err(Failure::OutOfMemory(format!(
         "this run needs {} of {what}, and {} is free. Choose a smaller size, or free some memory",
         bytes(needed),
         bytes(free),
@@ -46,7 +47,7 @@ fn fits(needed: u128, free: u64, what: &str) -> Result<(), Failure> {
 /// `len` zeros; an error, not an abort, if the system refuses the memory.
 pub fn zeros<T: Zeroable>(len: u64) -> Result<Vec<T>, Failure> {
     usize::try_from(len).ok().and_then(|len| bytemuck::try_zeroed_vec(len).ok()).ok_or_else(|| {
-        Failure::Environment(format!(
+        Failure::OutOfMemory(format!(
             "the system refused {} of host memory. Choose a smaller size, or raise this process's limit",
             bytes(u128::from(len) * size_of::<T>() as u128),
         ))

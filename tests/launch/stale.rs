@@ -9,7 +9,7 @@ use tempfile::TempDir;
 /// Enough of a checkout for `scale`, with one kernel edited or not.
 fn checkout(edit: impl Fn(String) -> String) -> TempDir {
     let copy = TempDir::new().unwrap();
-    for folder in ["kernels-gpu", "kernels-gpu/src", "kernels-gpu/ptx", "host/src/kernels"] {
+    for folder in ["kernels-gpu", "kernels-gpu/src", "kernels-gpu/ptx", "crates/warplab"] {
         fs::create_dir_all(copy.path().join(folder)).unwrap();
         for file in fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path()) {
             if file.is_file() {

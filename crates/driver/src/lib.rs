@@ -25,4 +25,5 @@ pub use library::Library;
 pub use protocol::SOCKET_VARIABLE;
 #[cfg(target_os = "linux")]
 pub use server::Server;
-pub use settings::{ASSUMED_REGISTERS, DEVICE_NAME, Settings};
+pub use settings::Settings;
+pub use warplab_sim::{ASSUMED_REGISTERS, DEVICE_NAME};

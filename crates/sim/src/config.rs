@@ -2,6 +2,12 @@
 
 use warplab_grid::Arch;
 
+/// The name of the device, by which a program can tell that it is no GPU.
+pub const DEVICE_NAME: &str = "Warplab simulator";
+
+/// Registers per thread, where nothing says how many a kernel needs. So few never limit a launch.
+pub const ASSUMED_REGISTERS: u32 = 32;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Config {
     pub arch: Arch,

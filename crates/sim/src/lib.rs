@@ -22,7 +22,7 @@ pub mod trace;
 mod work;
 
 pub use check::NeverWritten;
-pub use config::Config;
+pub use config::{ASSUMED_REGISTERS, Config, DEVICE_NAME};
 pub use error::Error;
 pub use launch::Progress;
 pub use module::{Kernel, Module};

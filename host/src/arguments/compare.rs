@@ -1,9 +1,9 @@
 //! Holding a buffer against what it should contain.
 
-use crate::device::Buffer;
 use crate::failure::Failure;
 use crate::memory;
 use serde::Serialize;
+use warplab::Buffer;
 use warplab_arrays::ElementType;
 
 #[derive(Serialize)]
@@ -51,7 +51,7 @@ pub fn tolerance(text: &str) -> Result<f64, &'static str> {
 }
 
 /// The buffer's first bytes.
-pub fn download(buffer: &Buffer, most: u64) -> Result<Vec<u8>, Failure> {
+pub fn download(buffer: &Buffer<u8>, most: u64) -> Result<Vec<u8>, Failure> {
     let mut bytes = memory::zeros(buffer.bytes().min(most))?;
     buffer.read(0, &mut bytes)?;
     Ok(bytes)

@@ -7,14 +7,14 @@ mod spec;
 
 pub use spec::ArgSpec;
 
-use crate::device::{Arg, Buffer, Device, Kernel};
 use crate::failure::Failure;
 use crate::{memory, parse};
 use fill::Fill;
 use signature::Word;
 use spec::{Contents, Form};
 use std::path::Path;
-use std::rc::Rc;
+use warplab::internal::Arg;
+use warplab::{Buffer, Kernel, Module};
 use warplab_arrays::ElementType;
 use warplab_grid::Shape;
 
@@ -73,7 +73,7 @@ impl Array {
 /// Fresh buffers, and the parameters that point at them.
 pub struct Bound {
     /// For each `--arg`, its buffer if it is one.
-    pub buffers: Vec<Option<Buffer>>,
+    pub buffers: Vec<Option<Buffer<u8>>>,
     pub parameters: Vec<Arg>,
 }
 
@@ -138,25 +138,25 @@ impl Arguments {
     }
 
     /// Checks the arguments against the kernel's signature and the free memory, then makes the buffers.
-    pub fn bind(&self, device: &Rc<dyn Device>, kernel: &Kernel) -> Result<Bound, Failure> {
+    pub fn bind(&self, module: &Module, kernel: &Kernel) -> Result<Bound, Failure> {
+        let (device, names) = (module.device(), module.parameter_names(kernel));
         signature::pack(kernel, &self.words(|_| 0))?;
         let sizes = || self.arrays().map(|(_, array)| array.bytes());
-        memory::check(device.as_ref(), sizes().sum(), sizes().max().unwrap_or(0))?;
+        memory::check(device, sizes().sum(), sizes().max().unwrap_or(0))?;
         let upload = |(index, value): (usize, &Value)| {
             let Value::Buffer { array, initial, .. } = value else { return Ok(None) };
-            let named = kernel.source_names.len() == self.values.len();
-            let name =
-                if named { kernel.source_names[index].clone() } else { format!("arg {index}") };
+            let named = names.len() == self.values.len();
+            let name = if named { names[index].clone() } else { format!("arg {index}") };
             let buffer = match initial {
-                Initial::Nothing => Buffer::new(device, &name, array.bytes() as u64),
-                Initial::Fill(fill) => Buffer::holding(device, &name, &fill.bytes(array)?),
-                Initial::Bytes(bytes) => Buffer::holding(device, &name, bytes),
+                Initial::Nothing => device.uninitialized(&name, array.bytes() as usize),
+                Initial::Fill(fill) => device.upload(&name, &fill.bytes(array)?),
+                Initial::Bytes(bytes) => device.upload(&name, bytes),
             };
             let shape = Shape::of_array(array.element.size() as u64, &array.shape);
-            buffer.map(|buffer| Some(buffer.shaped(shape)))
+            Ok(Some(buffer?.shaped(shape)))
         };
         let buffers: Vec<_> =
-            self.values.iter().enumerate().map(upload).collect::<Result<_, _>>()?;
+            self.values.iter().enumerate().map(upload).collect::<Result<_, Failure>>()?;
         let words = self.words(|index| buffers[index].as_ref().map_or(0, Buffer::address));
         Ok(Bound { parameters: signature::pack(kernel, &words)?, buffers })
     }

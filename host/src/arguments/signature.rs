@@ -1,10 +1,11 @@
 //! Fits the arguments to a kernel's parameters, or says why they do not fit.
 
-use crate::device::{Arg, Kernel};
 use crate::failure::Failure;
+use warplab::Kernel;
+use warplab::internal::{Arg, is_struct, signature, takes, type_name};
 use warplab_arrays::ElementType;
 use warplab_grid::counted;
-use warplab_ptx::{Param, Type};
+use warplab_ptx::Param;
 
 /// One value that an `--arg` passes. A slice passes two.
 pub struct Word {
@@ -29,44 +30,41 @@ impl Word {
         self.bits.to_le_bytes().into_iter().take(self.size)
     }
 
-    /// An untyped parameter, such as `.b32`, takes floats and integers alike.
     fn suits(&self, parameter: &Param) -> bool {
-        let untyped = matches!(parameter.ty, Type::B8 | Type::B16 | Type::B32 | Type::B64);
-        self.size == parameter.size as usize
-            && (untyped || self.is_float == parameter.ty.is_float())
+        self.size == parameter.size as usize && takes(parameter, self.is_float)
     }
 }
 
 pub fn pack(kernel: &Kernel, mut words: &[Word]) -> Result<Vec<Arg>, Failure> {
     let given = words.len();
     let refuse = |problem: String| {
-        let types: Vec<String> = kernel.parameters.iter().map(type_name).collect();
-        Failure::Input(format!("{problem}\nThe signature is {}({})", kernel.name, types.join(", ")))
+        let signature = signature(kernel.name(), kernel.parameters());
+        Failure::WrongArguments(format!("{problem}\nThe signature is {signature}"))
     };
     let wrong_count = |advice: &str| {
-        let wanted = counted(kernel.parameters.len() as u64, "parameter");
+        let wanted = counted(kernel.parameters().len() as u64, "parameter");
         refuse(format!(
             "`{}` takes {wanted}, but the call passes {}. {advice}",
-            kernel.name,
+            kernel.name(),
             counted(given as u64, "value")
         ))
     };
     let mut args = Vec::new();
-    for (index, parameter) in kernel.parameters.iter().enumerate() {
+    for (index, parameter) in kernel.parameters().iter().enumerate() {
         let Some(first) = words.first() else {
             return Err(wrong_count(
                 "Give an --arg for each. A Rust slice is two, a pointer and a length: slice:f32:1000=iota passes both",
             ));
         };
         let bytes = match is_struct(parameter) {
-            true => fields(parameter, &mut words, kernel.parameters.len() - index - 1),
+            true => fields(parameter, &mut words, kernel.parameters().len() - index - 1),
             false => words
                 .split_off_first()
                 .filter(|word| word.suits(parameter))
                 .map(|word| word.bytes().collect()),
         };
         let (wanted, size) = (type_name(parameter), counted(parameter.size, "byte"));
-        args.push(Arg(bytes.ok_or_else(|| match is_struct(parameter) {
+        args.push(Arg::untyped(bytes.ok_or_else(|| match is_struct(parameter) {
             true => refuse(format!(
                 "parameter {index} is a struct of {size}, which the values from --arg {} on do not fill. Give an --arg for each field",
                 first.arg
@@ -104,15 +102,4 @@ fn fields(parameter: &Param, words: &mut &[Word], later: usize) -> Option<Vec<u8
     }
     bytes.resize(bytes.len().next_multiple_of(align).min(size), 0);
     (bytes.len() == size).then_some(bytes)
-}
-
-fn is_struct(parameter: &Param) -> bool {
-    parameter.size != parameter.ty.bytes()
-}
-
-fn type_name(parameter: &Param) -> String {
-    match is_struct(parameter) {
-        true => format!("struct of {}", counted(parameter.size, "byte")),
-        false => parameter.ty.name().into(),
-    }
 }

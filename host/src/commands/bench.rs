@@ -1,14 +1,15 @@
 //! `warplab bench`
 
 use crate::cli::{Global, name_of};
-use crate::device::{Buffer, DeviceInfo, DeviceKind, Timing, Work};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use crate::kernels;
 use crate::workload::ladder::Family;
 use crate::workload::{FLOAT_BYTES, Job, samples};
 use crate::{memory, parse};
 use clap::ValueEnum;
 use serde::Serialize;
+use warplab::Module;
+use warplab::internal::{DeviceInfo, DeviceKind, Timing};
 use warplab_grid::Extent;
 
 #[derive(clap::Args)]
@@ -41,12 +42,12 @@ pub struct Row {
 
 pub fn run(args: &Args, global: &Global) -> Result<BenchReport, Failure> {
     if args.n == 0 {
-        return Err(Failure::Input("no elements take no time. Give --n 1 or more".into()));
+        return Err(Failure::Usage("no elements take no time. Give --n 1 or more".into()));
     }
-    let kernels = Kernels::open(global)?;
+    let kernels = kernels::built_in(global)?;
     let device = kernels.device().info().clone();
     if device.kind != DeviceKind::Gpu {
-        return Err(Failure::Environment(format!(
+        return Err(Failure::NoGpu(format!(
             "bench needs a GPU, since the simulator has no clock ({}). A launch command shows its counters instead",
             device.reason
         )));
@@ -62,7 +63,7 @@ pub fn run(args: &Args, global: &Global) -> Result<BenchReport, Failure> {
 }
 
 fn climb(
-    kernels: &Kernels,
+    kernels: &Module,
     family: Family,
     size: Extent,
     rows: &mut Vec<Row>,
@@ -86,16 +87,16 @@ fn climb(
     Ok(())
 }
 
-fn copy(kernels: &Kernels, n: u64) -> Result<Row, Failure> {
+fn copy(kernels: &Module, n: u64) -> Result<Row, Failure> {
     let device = kernels.device();
     let bytes = u128::from(n) * u128::from(FLOAT_BYTES);
-    memory::check(device.as_ref(), 2 * bytes, bytes)?;
-    let from = Buffer::holding(device, "from", &samples::generate(samples::fraction, 0, n)?)?;
-    let to = Buffer::new(device, "to", from.bytes())?;
-    let time = device.time(Work::Copy { from: &from, to: &to })?;
+    memory::check(device, 2 * bytes, bytes)?;
+    let from = device.upload("from", &samples::generate(samples::fraction, 0, n)?)?;
+    let mut to = device.uninitialized("to", from.len())?;
+    let time = device.time_copy(&from, &mut to)?;
 
     let mut last = [0f32];
-    to.read(n - 1, &mut last)?;
+    to.read(to.len() - 1, &mut last)?;
     Ok(Row {
         command: "copy".into(),
         variant: "driver".into(),

@@ -2,12 +2,12 @@
 
 use super::toolchain::{self, ToolchainStatus};
 use crate::cli::Global;
-use crate::device::gpu::{Gpu, discover};
-use crate::device::{Device, DeviceChoice};
+use crate::device::{self, DeviceChoice};
 use crate::failure::Failure;
 use crate::render::text::bytes;
 use serde::Serialize;
 use std::path::Path;
+use warplab::internal::discover;
 use warplab_toolchain::{Compiler, Toolchain};
 
 /// The first CUDA whose driver compiles the PTX that `build` writes.
@@ -42,7 +42,7 @@ impl Check {
 /// Only `--device gpu` makes the lack of a GPU a failure: everything else runs without one.
 pub fn run(global: &Global) -> Result<Diagnosis, Failure> {
     let number = if let DeviceChoice::Gpu(number) = global.device { number } else { None };
-    let gpu = match Gpu::open(number, "") {
+    let gpu = match device::open_gpu(number, "") {
         Ok(gpu) => Check::good("gpu", format!("{} ({})", gpu.info().name, gpu.info().arch)),
         Err(failure) if matches!(global.device, DeviceChoice::Gpu(_)) => return Err(failure),
         Err(failure) => {
@@ -58,7 +58,7 @@ pub fn run(global: &Global) -> Result<Diagnosis, Failure> {
     Ok(Diagnosis { checks: vec![driver(cuda), gpu, ptx, compiler, disk] })
 }
 
-fn driver(cuda: Option<Result<(u32, u32), Failure>>) -> Check {
+fn driver(cuda: Option<warplab::Result<(u32, u32)>>) -> Check {
     match cuda {
         Some(Ok((major, minor))) => Check::good("driver", format!("supports CUDA {major}.{minor}")),
         Some(Err(failure)) => Check::bad("driver", failure, "reinstall the NVIDIA driver"),

@@ -1,14 +1,13 @@
 //! `warplab explain`
 
 use crate::cli::Global;
-use crate::device::{self, DeviceInfo};
+use crate::device;
 use crate::failure::Failure;
 use crate::parse::{self, Position};
 use crate::picture;
 use serde::Serialize;
-use warplab_grid::{
-    Dim3, Explanation, Extent, KernelNeeds, Launch, Major, Mapping, MappingError, Placement,
-};
+use warplab::internal::DeviceInfo;
+use warplab_grid::{Dim3, Explanation, Extent, KernelNeeds, Launch, Major, Mapping, Placement};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -85,11 +84,5 @@ fn usual_block(size: Extent) -> Dim3 {
         1 => Dim3::line(256),
         2 => Dim3::new(16, 16, 1),
         _ => Dim3::new(8, 8, 4),
-    }
-}
-
-impl From<MappingError> for Failure {
-    fn from(error: MappingError) -> Self {
-        Self::Input(error.to_string())
     }
 }

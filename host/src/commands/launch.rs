@@ -2,12 +2,12 @@
 
 use super::operands::Operands;
 use crate::cli::Global;
-use crate::device::DeviceInfo;
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use crate::kernels;
 use crate::workload::{FLOAT_BYTES, Job, Outcome, Workload};
 use serde::Serialize;
 use std::path::PathBuf;
+use warplab::internal::DeviceInfo;
 use warplab_arrays::{Array, Order};
 use warplab_grid::{Major, Shape};
 
@@ -61,7 +61,7 @@ pub fn run(request: Request, options: &Options, global: &Global) -> Result<Launc
         warplab_arrays::check_output(path, shape.len())?;
     }
 
-    let kernels = Kernels::open(global)?;
+    let kernels = kernels::built_in(global)?;
     let major = if operands.order == Order::C { Major::Row } else { Major::Column };
     let drawn = |shape: &[u64]| Shape { major, ..Shape::of_array(FLOAT_BYTES, shape) };
     let job = Job::new(&kernels, workload)?.with_shapes(drawn(&operands.shape), drawn(&shape));

@@ -1,13 +1,14 @@
 //! `warplab occupancy`
 
 use crate::cli::Global;
-use crate::device::sim::ASSUMED_REGISTERS;
-use crate::device::{self, DeviceChoice, DeviceInfo, DeviceKind};
+use crate::device::{self, DeviceChoice};
 use crate::failure::Failure;
 use crate::kernels::find::NamedKernel;
 use crate::parse;
 use serde::Serialize;
+use warplab::internal::{DeviceInfo, DeviceKind};
 use warplab_grid::{Alternative, Arch, Demand, Dim3, KernelNeeds, Occupancy, Violation};
+use warplab_sim::ASSUMED_REGISTERS;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,18 +62,17 @@ pub fn run(args: &Args, global: &Global) -> Result<OccupancyReport, Failure> {
     }
     let device = args.arch.map_or(global.device, |arch| DeviceChoice::Sim(Some(arch)));
     let named = NamedKernel::from_words(&args.kernel, &Global { device, ..global.clone() })?;
-    let (device, kernel) = (&named.loaded.device, &named.kernel);
+    let (device, kernel) = (named.module.device(), &named.kernel);
     let needs =
-        KernelNeeds { registers: args.registers.or(kernel.needs.registers), ..kernel.needs };
+        KernelNeeds { registers: args.registers.or(kernel.needs().registers), ..kernel.needs() };
     let ours = report(arch_of(device.info())?, args, needs)?;
     // The driver can only speak for the kernel as it was compiled, in a launch that it would accept.
     let ask_driver =
-        device.info().kind == DeviceKind::Gpu && needs == kernel.needs && ours.refusal.is_none();
-    let driver =
-        ask_driver.then(|| device.resident_blocks(kernel, ours.demand.threads, args.shared));
+        device.info().kind == DeviceKind::Gpu && needs == kernel.needs() && ours.refusal.is_none();
+    let driver = ask_driver.then(|| kernel.resident_blocks(ours.demand.threads, args.shared));
     Ok(OccupancyReport {
         device: args.arch.is_none().then(|| device.info().clone()),
-        kernel: Some(kernel.name.clone()),
+        kernel: Some(kernel.name().into()),
         driver_blocks_per_sm: driver.transpose()?,
         ..ours
     })

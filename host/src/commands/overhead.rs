@@ -1,13 +1,13 @@
 //! `warplab overhead`
 
 use crate::cli::Global;
-use crate::device::{DeviceInfo, DeviceKind};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use crate::kernels;
 use crate::parse;
 use crate::workload::scale::{Scale, Variant};
 use crate::workload::{DEFAULT_BLOCK, Job, Outcome};
 use serde::Serialize;
+use warplab::internal::{DeviceInfo, DeviceKind};
 
 /// Every pass changes the result, so a lost one is seen, and the most passes do not overflow it.
 const FACTOR: f32 = 1.0001;
@@ -37,14 +37,14 @@ pub struct OverheadReport {
 pub fn run(args: &Args, global: &Global) -> Result<OverheadReport, Failure> {
     let Args { n, passes } = *args;
     if n == 0 || passes < 2 {
-        return Err(Failure::Input(
+        return Err(Failure::Usage(
             "there is nothing to compare. Give --n 1 or more, and --passes 2 or more".into(),
         ));
     }
-    let kernels = Kernels::open(global)?;
+    let kernels = kernels::built_in(global)?;
     let device = kernels.device().info().clone();
     if device.kind != DeviceKind::Gpu {
-        return Err(Failure::Environment(format!(
+        return Err(Failure::NoGpu(format!(
             "overhead needs a GPU, since the simulator has no clock ({})",
             device.reason
         )));

@@ -1,166 +1,140 @@
-//! What runs a kernel. Each command is written once, against [`Device`].
+//! `--device` and the simulator's options: which device runs, and why.
 
-mod buffer;
-mod choice;
-pub mod gpu;
-mod kernel;
-mod program;
-pub mod sim;
+mod capture;
 
-pub use buffer::Buffer;
-pub use choice::{DeviceChoice, open, open_observable};
-pub use kernel::{Arg, Call, Kernel};
-pub use program::{LoadedProgram, Program};
-
+use crate::cli::Global;
 use crate::failure::Failure;
-use crate::picture::Camera;
-use crate::sources::Sources;
-use serde::Serialize;
-use std::sync::Arc;
-use warplab_grid::{KernelNeeds, Limits};
-use warplab_sim::NeverWritten;
-use warplab_sim::counters::Profile;
-use warplab_sim::finding::Finding;
+use crate::parse;
+use crate::render::progress::SimulationBar;
+use std::str::FromStr;
+use warplab::Device;
+use warplab::internal::{DeviceKind, GpuSettings, SimSettings};
+use warplab_grid::Arch;
+use warplab_sim::Config;
 
-/// A place in the device's global memory.
-pub type Address = u64;
-
-/// A program that a device has loaded. It stays until the device is dropped.
-#[derive(Clone, Copy, Debug)]
-pub struct ModuleId(usize);
-
-pub trait Device {
-    fn info(&self) -> &DeviceInfo;
-    fn room(&self) -> Result<Room, Failure>;
-    /// What draws its launch, if a picture is wanted.
-    fn camera(&self) -> Option<&Camera> {
-        None
-    }
-
-    /// Uninitialised memory, aligned to 256 bytes. Commands use it through [`Buffer`].
-    fn allocate(&self, name: &str, bytes: u64) -> Result<Address, Failure>;
-    fn free(&self, address: Address);
-    fn write(&self, to: Address, bytes: &[u8]) -> Result<(), Failure>;
-    fn read(&self, from: Address, bytes: &mut [u8]) -> Result<(), Failure>;
-    fn fill(&self, to: Address, bytes: u64, value: u8) -> Result<(), Failure>;
-    /// Those of these bytes that nothing has written. A GPU cannot tell.
-    fn unwritten(&self, _from: Address, _bytes: u64) -> Option<NeverWritten> {
-        None
-    }
-
-    /// Commands use it through [`LoadedProgram`].
-    fn load(&self, program: &Program) -> Result<ModuleId, Failure>;
-    fn needs(&self, module: ModuleId, kernel: &str) -> Result<KernelNeeds, Failure>;
-    /// How many blocks of this kernel one SM holds at once.
-    fn resident_blocks(
-        &self,
-        kernel: &Kernel,
-        threads: u32,
-        shared_bytes: u32,
-    ) -> Result<u32, Failure>;
-
-    /// Runs the kernel to its end.
-    fn launch(&self, call: &Call) -> Result<Observed, Failure>;
-    /// Repeats the work to time it. `None` from a device that has no clock.
-    fn time(&self, work: Work) -> Result<Option<Timing>, Failure>;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DeviceChoice {
+    Auto,
+    /// This GPU, or else the first that works.
+    Gpu(Option<u32>),
+    Sim(Option<Arch>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum DeviceKind {
-    Gpu,
-    Sim,
-}
+impl FromStr for DeviceChoice {
+    type Err = String;
 
-#[derive(Clone, Debug, Serialize)]
-pub struct DeviceInfo {
-    pub kind: DeviceKind,
-    /// What `--device` takes to choose it.
-    pub id: String,
-    pub name: String,
-    /// Such as `sm_90`. Text, because a GPU may be newer than our table.
-    pub arch: String,
-    pub sms: u32,
-    /// `None` where the memory is the host's.
-    pub memory_bytes: Option<u64>,
-    pub limits: Limits,
-    /// Why this device was chosen.
-    pub reason: String,
-}
-
-/// Where a device keeps its buffers.
-pub enum Room {
-    Own {
-        free: u64,
-    },
-    /// In host memory, at most this many bytes for each byte of a buffer.
-    Host {
-        cost_per_byte: u8,
-    },
-}
-
-/// What a device saw of one or more launches.
-#[derive(Debug, Default, Serialize)]
-pub struct Observed {
-    pub findings: Vec<Finding>,
-    /// Only the simulator counts.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub counters: Option<Profile>,
-    /// What the kernel printed.
-    pub output: String,
-    /// It printed more than the simulator keeps.
-    pub output_truncated: bool,
-    /// A launch was ended early, so there is no point in another.
-    #[serde(skip)]
-    pub halted: bool,
-    /// The checks were on, so no findings means something.
-    pub checked: bool,
-    /// The user asked for the counters of each line.
-    #[serde(skip)]
-    pub profiled: bool,
-    /// The text of the lines that findings and counters name.
-    #[serde(skip)]
-    pub sources: Option<Arc<Sources>>,
-}
-
-impl Observed {
-    pub fn absorb(&mut self, later: Self) {
-        self.findings.extend(later.findings);
-        if let Some(counters) = later.counters {
-            self.counters.get_or_insert_default().absorb(counters);
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (kind, detail) =
+            text.split_once(':').map_or((text, None), |(kind, detail)| (kind, Some(detail)));
+        match (kind.trim().to_ascii_lowercase().as_str(), detail) {
+            ("auto" | "", None) => Ok(Self::Auto),
+            ("gpu", None) => Ok(Self::Gpu(None)),
+            ("gpu", Some(number)) => match number.parse() {
+                Ok(number) => Ok(Self::Gpu(Some(number))),
+                Err(_) => {
+                    Err("a GPU is chosen by its number, as in gpu:0; `warplab devices` lists them"
+                        .into())
+                }
+            },
+            ("sim", None) => Ok(Self::Sim(None)),
+            ("sim", Some(arch)) => {
+                arch.parse().map(|arch| Self::Sim(Some(arch))).map_err(|error| format!("{error}"))
+            }
+            _ => Err("the devices are auto, gpu, gpu:N, sim and sim:sm_XY".into()),
         }
-        self.output.push_str(&later.output);
-        self.output_truncated |= later.output_truncated;
-        self.halted |= later.halted;
-        (self.checked, self.profiled, self.sources) =
-            (later.checked, later.profiled, later.sources);
-    }
-
-    pub fn has_errors(&self) -> bool {
-        self.findings.iter().any(Finding::is_error)
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Work<'a> {
-    /// These launches, one after another.
-    Calls(&'a [Call]),
-    /// The driver's own copy between two buffers of one size: the yardstick for bandwidth.
-    Copy { from: &'a Buffer, to: &'a Buffer },
+const MOST_SMS: u32 = 4096;
+
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "Options of the simulator")]
+pub struct SimOptions {
+    /// Skip the checks for faults, to run faster
+    #[arg(long, global = true)]
+    pub no_checks: bool,
+    /// Print the source with the counters of each line
+    #[arg(long, global = true)]
+    pub profile: bool,
+    /// End a launch once a warp has run this many instructions [default: a few seconds' work per block]
+    #[arg(long, global = true, value_name = "N", value_parser = steps)]
+    pub max_steps: Option<u64>,
+    /// Multiprocessors of the simulated GPU
+    #[arg(long, global = true, value_name = "N", default_value_t = Config::default().sms, value_parser = sms)]
+    pub sms: u32,
 }
 
-/// The time of one run of some [`Work`], over several batches of runs.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Timing {
-    pub median_us: f64,
-    pub min_us: f64,
-    pub max_us: f64,
-    pub batches: usize,
-    pub runs_per_batch: u32,
+fn steps(text: &str) -> Result<u64, String> {
+    Some(parse::count(text)?)
+        .filter(|&steps| steps > 0)
+        .ok_or("a warp needs at least 1 step".into())
 }
 
-impl Timing {
-    pub fn gigabytes_per_second(&self, bytes_moved: u64) -> f64 {
-        bytes_moved as f64 / self.median_us / 1e3
+fn sms(text: &str) -> Result<u32, String> {
+    let sms = Some(parse::count_u32(text)?).filter(|sms| (1..=MOST_SMS).contains(sms));
+    sms.ok_or(format!("give from 1 to {MOST_SMS} SMs"))
+}
+
+impl SimOptions {
+    /// A simulator with these options, which shows how far a long launch has got.
+    pub fn settings(self, arch: Option<Arch>, reason: &str) -> SimSettings {
+        let Self { no_checks, profile, max_steps, sms } = self;
+        // Commands hold their sizes against the host's free memory, which is the real limit.
+        let config = Config { arch: arch.unwrap_or(Config::default().arch), sms, memory: u64::MAX };
+        let bar = SimulationBar::default();
+        SimSettings {
+            config,
+            no_checks,
+            profile,
+            max_steps,
+            reason: reason.into(),
+            on_progress: Some(Box::new(move |kernel, done, blocks| bar.show(kernel, done, blocks))),
+            tracer: None,
+        }
     }
+
+    pub fn open(self, arch: Option<Arch>, reason: &str) -> Device {
+        Device::open_simulator(self.settings(arch, reason))
+    }
+}
+
+/// The GPU with this number, or else the first that works. What its kernels print joins the report.
+pub fn open_gpu(number: Option<u32>, reason: &str) -> Result<Device, Failure> {
+    let (reason, catch_output) = (reason.into(), Some(capture::printed_during as _));
+    Ok(Device::open_gpu(GpuSettings { number, reason, catch_output })?)
+}
+
+pub fn open(global: &Global) -> Result<Device, Failure> {
+    const CHOSEN: &str = "chosen with --device or WARPLAB_DEVICE";
+    let sim = |arch, reason: &str| {
+        let tracer = global.camera.clone().map(|camera| camera as _);
+        Device::open_simulator(SimSettings { tracer, ..global.sim.settings(arch, reason) })
+    };
+    Ok(match global.device {
+        DeviceChoice::Gpu(_) if global.sim.profile => {
+            return Err(Failure::Usage(
+                "only the simulator counts: use --profile with --device sim".into(),
+            ));
+        }
+        DeviceChoice::Auto if global.sim.profile => sim(None, "--profile needs the simulator"),
+        DeviceChoice::Auto if global.camera.is_some() => sim(None, "pictures need the simulator"),
+        DeviceChoice::Gpu(number) => open_gpu(number, CHOSEN)?,
+        DeviceChoice::Sim(arch) => sim(arch, CHOSEN),
+        DeviceChoice::Auto => match open_gpu(None, "the first GPU that works") {
+            Ok(gpu) => gpu,
+            Err(why) => sim(None, &format!("no GPU to use: {why}")),
+        },
+    })
+}
+
+/// For a command that needs findings and counters, which the driver of `warplab exec` keeps to itself.
+pub fn open_observable(global: &Global) -> Result<Device, Failure> {
+    let device = open(global)?;
+    let info = device.info();
+    if info.kind == DeviceKind::Gpu || info.id == "sim" {
+        return Ok(device);
+    }
+    let (options, reason) =
+        (SimOptions { sms: info.sms, ..global.sim }, "it runs beside that of `warplab exec`");
+    Ok(options.open(info.arch.parse().ok(), reason))
 }

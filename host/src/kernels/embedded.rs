@@ -1,10 +1,15 @@
 //! PTX that the binary carries, and the rule that an edited kernel never runs as its old self.
 
-use crate::device::Program;
+use super::record;
+use crate::cli::Global;
+use crate::device;
 use crate::failure::Failure;
 use crate::render;
-use crate::sources::{Origin, Sources};
+use include_dir::{Dir, include_dir};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use warplab::Module;
+use warplab::internal::{Origin, Program};
 use warplab_toolchain::{KernelCrate, Rebuild, Record, Toolchain};
 
 /// A kernel crate of this repository, with its committed PTX.
@@ -15,7 +20,7 @@ pub struct EmbeddedCrate {
     pub ptx: &'static str,
     pub record: &'static str,
     /// Its `src` folder, so that findings show their lines with no checkout.
-    pub src: include_dir::Dir<'static>,
+    pub src: Dir<'static>,
 }
 
 macro_rules! embed {
@@ -45,6 +50,15 @@ macro_rules! embed {
 }
 pub(crate) use embed;
 
+const BUILT_IN: EmbeddedCrate =
+    embed!("kernels-gpu", "kernels", include_dir!("$CARGO_MANIFEST_DIR/../kernels-gpu/src"));
+
+/// Opens the chosen device, and loads the kernels of `kernels-gpu` on it.
+pub fn built_in(global: &Global) -> Result<Module, Failure> {
+    let program = BUILT_IN.program()?;
+    Ok(device::open(global)?.load_program(program)?)
+}
+
 impl EmbeddedCrate {
     /// In a checkout, the PTX of the sources as they are now. Anywhere else, the carried PTX.
     pub fn program(&self) -> Result<Program, Failure> {
@@ -56,12 +70,12 @@ impl EmbeddedCrate {
                 (self.rebuilt(&sources)?, Origin::Crate(folder))
             }
             _ => {
-                let origin = Origin::Carried { folder: self.folder, src: self.src.clone() };
+                let origin = Origin::Carried { folder: self.folder, files: texts(&self.src) };
                 ((self.ptx.into(), carried), origin)
             }
         };
-        let sources = Sources::new(self.ptx_name, &text, origin).into();
-        Ok(Program { sources, ..Program::parse(self.ptx_name, text, Some(record))? })
+        let program = Program::parse(self.ptx_name, text)?.with_origin(origin);
+        Ok(Program { registers: record::registers(&record), ..program })
     }
 
     /// The crate's folder, if this binary was started by cargo or lies under a checkout. An installed
@@ -69,7 +83,6 @@ impl EmbeddedCrate {
     pub fn checkout(&self) -> Option<PathBuf> {
         let package = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
         let binary = std::env::current_exe().ok();
-        let is_checkout = |root: &&Path| root.join("host/src/kernels/embedded.rs").is_file();
         let root =
             package.iter().chain(&binary).flat_map(|path| path.ancestors()).find(is_checkout)?;
         Some(root.join(self.folder))
@@ -82,7 +95,7 @@ impl EmbeddedCrate {
         let Self { folder, ptx_name, .. } = self;
         let toolchain = Toolchain::locate()?;
         if !toolchain.is_installed() {
-            return Err(Failure::Environment(format!(
+            return Err(Failure::NoCompiler(format!(
                 "{ptx_name} is stale: the sources in {folder} have changed, and the kernel compiler is not \
                  installed. Run `cargo run -p host -- toolchain install`, then `cargo run -p host -- build {folder}`"
             )));
@@ -91,4 +104,19 @@ impl EmbeddedCrate {
         let built = toolchain.build(sources, Rebuild::IfChanged)?;
         Ok((built.ptx, built.record))
     }
+}
+
+/// A user's project may have a `host` and a `kernels-gpu` too, but it has no copy of the library.
+fn is_checkout(root: &&Path) -> bool {
+    ["crates/warplab", BUILT_IN.folder]
+        .iter()
+        .all(|member| root.join(member).join("Cargo.toml").is_file())
+}
+
+/// The files under a crate's `src` folder, by the paths that its line table gives them.
+fn texts(src: &Dir<'static>) -> HashMap<String, &'static str> {
+    let own = src.files().filter_map(|file| {
+        Some((format!("src/{}", file.path().to_str()?.replace('\\', "/")), file.contents_utf8()?))
+    });
+    own.chain(src.dirs().flat_map(texts)).collect()
 }

@@ -2,15 +2,14 @@
 
 use super::judge::{Judgement, judge};
 use super::{Exercise, Fingerprint, Reason, Verdict};
-use crate::device::Program;
 use crate::failure::Failure;
 use crate::kernels::embedded::{EmbeddedCrate, embed};
 use crate::render;
-use crate::sources::{Origin, Sources};
 use include_dir::Dir;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use warplab::internal::{Origin, Program};
 use warplab_toolchain::{Compiled, Compiler, Error, Toolchain};
 
 /// No finding ever shows their source.
@@ -98,13 +97,12 @@ impl Grader {
             }
             compiled => compiled?,
         };
-        let program = match Program::parse("the compiled kernel", ptx, None) {
+        let program = match Program::parse("the compiled kernel", ptx) {
             Err(failure) => return Ok(verdict(Reason::Unsupported, Some(failure.to_string()))),
             Ok(program) => program,
         };
         let origin = Origin::Crate(file.parent().unwrap_or(file).into());
-        let sources = Sources::new(&program.name, &program.text, origin).into();
-        let program = Program { sources, ..program };
+        let program = program.with_origin(origin);
         // The data follow from the source: the same file always gets the same verdict, but a table
         // of results cannot be pasted into it.
         let judged = match judge(exercise, &self.solution(exercise, compiler)?, &program, source.0)?
@@ -128,7 +126,7 @@ impl Grader {
             None => SOLUTIONS.program()?,
             Some(folder) => match self.compile(&folder.join("solution.rs"), compiler) {
                 Err(error) if !error.is_environment() => return Err(exercise.broken(error)),
-                compiled => Program::parse("the solution", compiled?.ptx, None)?,
+                compiled => Program::parse("the solution", compiled?.ptx)?,
             },
         };
         known.insert(exercise.origin.clone(), program.clone());

@@ -3,9 +3,9 @@
 use super::compare::{self, Difference};
 use super::trial::Trial;
 use super::{Case, Exercise, Measure, Reason, Who};
-use crate::device::Program;
 use crate::failure::Failure;
 use serde::Serialize;
+use warplab::internal::Program;
 use warplab_sim::finding::{Fault, Finding, Kind};
 
 /// One warp may run this many instructions, plus `STEPS_PER_STEP` for each of the whole solution's.
@@ -89,7 +89,9 @@ pub fn judge(
         let expected = model_answer(exercise, solution, case, &contents)?;
         let steps = LEAST_STEPS + STEPS_PER_STEP * expected.counters().warp_instructions;
         let mut actual = match Trial::run(answer, name, case, &contents, Some(steps)) {
-            Err(Failure::Input(why)) => return Ok(Judgement::Refused(Reason::Unsupported, why)),
+            Err(why) if why.is_refusal() => {
+                return Ok(Judgement::Refused(Reason::Unsupported, why.to_string()));
+            }
             trial => trial?,
         };
         let output = std::mem::take(&mut actual.observed.output);

@@ -2,11 +2,11 @@
 
 use super::trial::{self, Staged};
 use super::{Exercise, Miss, Verdict};
-use crate::device::Device;
 use crate::failure::Failure;
 use crate::picture::Camera;
-use std::rc::Rc;
 use std::sync::Arc;
+use warplab::Device;
+use warplab::internal::SimSettings;
 
 /// The case that it failed, with the same data, or the first case of an answer that passed.
 /// One that could not be launched leaves the camera empty.
@@ -22,7 +22,10 @@ pub fn replay(exercise: &Exercise, verdict: &Verdict, camera: &Arc<Camera>) -> R
     if let Some(who) = miss.and_then(Miss::suspect) {
         camera.point_at(who.block, who.thread);
     }
-    let sim = Rc::new(trial::simulator(max_steps).with_camera(Some(Arc::clone(camera))));
-    let staged = Staged::new(sim.clone(), program, &exercise.name, case, &case.contents(source.0))?;
-    sim.launch(&staged.call).map(drop)
+    let sim = Device::open_simulator(SimSettings {
+        tracer: Some(camera.clone()),
+        ..trial::simulator(max_steps)
+    });
+    let staged = Staged::new(&sim, program, &exercise.name, case, &case.contents(source.0))?;
+    Ok(staged.call.run().map(drop)?)
 }

@@ -3,10 +3,10 @@
 use super::case::{Argument, Case, Start};
 use super::spec::Measure;
 use super::witness::{Seen, Who, Witness};
-use crate::device::sim::{Sim, SimOptions};
-use crate::device::{Arg, Buffer, Call, Device, LoadedProgram, Observed, Program};
+use crate::device::SimOptions;
 use crate::failure::Failure;
-use std::rc::Rc;
+use warplab::internal::{Arg, Call, Observed, Program, SimSettings};
+use warplab::{Buffer, Device};
 use warplab_grid::{Major, Shape};
 use warplab_sim::Config;
 use warplab_sim::counters::Counters;
@@ -14,46 +14,44 @@ use warplab_sim::counters::Counters;
 /// A case's buffers on a device, and the call that uses them.
 pub struct Staged {
     pub call: Call,
-    buffers: Vec<Buffer>,
+    buffers: Vec<Buffer<u8>>,
 }
 
 impl Staged {
     pub fn new(
-        device: Rc<dyn Device>,
+        device: &Device,
         program: &Program,
         kernel: &str,
         case: &Case,
         contents: &[Vec<u8>],
     ) -> Result<Self, Failure> {
-        let loaded = LoadedProgram::new(device, program.clone())?;
+        let loaded = device.load_program(program.clone())?;
         let (mut args, mut buffers) = (Vec::new(), Vec::new());
         for argument in &case.arguments {
             let array = match argument {
                 Argument::Array(array) => array,
                 Argument::Scalar(bytes) => {
-                    args.push(Arg(bytes.clone()));
+                    args.push(Arg::untyped(bytes.clone()));
                     continue;
                 }
             };
             let bytes = &contents[buffers.len()];
             let buffer = match array.start {
-                Start::Uninit => Buffer::new(&loaded.device, &array.name, bytes.len() as u64),
-                _ => Buffer::holding(&loaded.device, &array.name, bytes),
+                Start::Uninit => device.uninitialized(&array.name, bytes.len()),
+                _ => device.upload(&array.name, bytes),
             }?
             .shaped(Shape::new(array.element.size() as u64, array.size, Major::Row));
-            args.push(Arg::pointer(&buffer));
-            args.extend(array.is_slice.then(|| Arg::scalar(array.len() as u64)));
+            args.extend(match array.is_slice {
+                true => Arg::list((&buffer, array.len())),
+                false => Arg::list((&buffer,)),
+            });
             buffers.push(buffer);
         }
         Ok(Self { call: loaded.kernel(kernel)?.call(case.launch, args)?, buffers })
     }
 
     pub fn contents(&self) -> Result<Vec<Vec<u8>>, Failure> {
-        let read = |buffer: &Buffer| {
-            let mut bytes = vec![0; buffer.bytes() as usize];
-            buffer.read(0, &mut bytes).map(|()| bytes)
-        };
-        self.buffers.iter().map(read).collect()
+        Ok(self.buffers.iter().map(Buffer::to_vec).collect::<Result<_, _>>()?)
     }
 }
 
@@ -72,12 +70,12 @@ impl Trial {
         contents: &[Vec<u8>],
         max_steps: Option<u64>,
     ) -> Result<Self, Failure> {
-        let sim = Rc::new(simulator(max_steps));
-        let staged = Staged::new(sim.clone(), program, kernel, case, contents)?;
+        let sim = Device::open_simulator(simulator(max_steps));
+        let staged = Staged::new(&sim, program, kernel, case, contents)?;
         let sizes = case.arrays().map(|array| array.element.size() as u64);
         let mut witness =
             Witness::new(staged.buffers.iter().map(Buffer::address).zip(sizes).collect());
-        let observed = sim.launch_watched(&staged.call, Some(&mut witness))?;
+        let observed = staged.call.run_watched(&mut witness)?;
         Ok(Self { contents: staged.contents()?, observed, seen: witness.into_seen() })
     }
 
@@ -103,9 +101,9 @@ impl Trial {
 }
 
 /// With all its checks, whatever the command line says.
-pub fn simulator(max_steps: Option<u64>) -> Sim {
+pub fn simulator(max_steps: Option<u64>) -> SimSettings {
     let sms = Config::default().sms;
-    Sim::open(None, SimOptions { no_checks: false, profile: false, max_steps, sms }, "")
+    SimOptions { no_checks: false, profile: false, max_steps, sms }.settings(None, "")
 }
 
 fn counted(measure: Measure, counters: &Counters) -> Option<u64> {

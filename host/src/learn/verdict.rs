@@ -1,11 +1,11 @@
 //! What the grader says of one file.
 
 use super::{Exercise, Fingerprint, Measure, Miss};
-use crate::device::Program;
 use serde::de::{Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 use std::path::Path;
+use warplab::internal::Program;
 use warplab_sim::finding::Kind;
 use warplab_toolchain::Compiler;
 

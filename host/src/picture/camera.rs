@@ -1,23 +1,13 @@
 //! Keeps one of a command's launches to be drawn.
 
 use super::choice::{self, BlockRange};
-use crate::device::Address;
-use crate::failure::Failure;
-use crate::sources::Sources;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use warplab_grid::{Dim3, Launch, Shape, Waves};
+use warplab::internal::{Address, Subject, Tracer};
+use warplab::{Error, ErrorKind};
+use warplab_grid::{Dim3, Shape, Waves};
 use warplab_picture::{Capture, SourceFile};
-use warplab_sim::{Config, Kernel, Options, Outcome, Simulator};
-
-/// A launch that may be drawn.
-pub struct Subject<'a> {
-    pub kernel: &'a Kernel,
-    pub launch: Launch,
-    pub params: &'a [u8],
-    pub sources: &'a Arc<Sources>,
-    pub blocks_per_sm: u32,
-}
+use warplab_sim::{Config, Options, Outcome, Simulator};
 
 /// Draws a command's first launch. Only that one is traced, so the others run at full speed.
 pub struct Camera {
@@ -39,11 +29,6 @@ impl Camera {
         Self { ranges, state: Mutex::default() }
     }
 
-    /// Says what a buffer holds. Without this, the picture infers a shape from the trace.
-    pub fn describe(&self, buffer: Address, shape: Shape) {
-        self.state().shapes.insert(buffer, shape);
-    }
-
     /// For a kernel whose name would tell the user nothing.
     pub(super) fn entitle(&self, title: String) {
         self.state().title = Some(title);
@@ -59,27 +44,48 @@ impl Camera {
         self.state().alone = true;
     }
 
+    pub(super) fn take(&self) -> Option<Capture> {
+        self.state().capture.take()
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Tracer for Camera {
+    /// Without this, the picture infers a shape from the trace.
+    fn describe(&self, buffer: Address, shape: Shape) {
+        self.state().shapes.insert(buffer, shape);
+    }
+
     /// [`Simulator::launch`], with a trace if this is the launch to draw.
-    pub fn launch(
+    fn launch(
         &self,
         simulator: &mut Simulator,
         subject: Subject,
         options: Options,
-    ) -> Result<Outcome, Failure> {
+    ) -> warplab::Result<Outcome> {
         let Subject { kernel, launch, params, sources, blocks_per_sm } = subject;
         let mut state = self.state();
         if state.capture.is_some() {
-            return Ok(simulator.launch(kernel, launch, params, options)?);
+            return simulator
+                .launch(kernel, launch, params, options)
+                .map_err(Error::from_simulator);
         }
-        let mut window = choice::window(&self.ranges, launch)?;
+        let mut window = choice::window(&self.ranges, launch)
+            .map_err(|refusal| Error::new(ErrorKind::BadInput, refusal.to_string()))?;
         if let Some((block, _)) = state.focus {
             window.add(block);
         }
         let checked = options.checks;
         let (mut outcome, mut trace) = match state.alone {
-            true => (Outcome::default(), simulator.trace_alone(kernel, &window, params)?),
-            false => simulator.trace(kernel, window, params, options)?,
-        };
+            true => simulator
+                .trace_alone(kernel, &window, params)
+                .map(|trace| (Outcome::default(), trace)),
+            false => simulator.trace(kernel, window, params, options),
+        }
+        .map_err(Error::from_simulator)?;
         sources.name_ptx(&mut outcome);
         let warps = trace.blocks.iter_mut().flat_map(|block| &mut block.warps);
         warps
@@ -105,13 +111,5 @@ impl Camera {
             halted: outcome.halted,
         });
         Ok(outcome)
-    }
-
-    pub(super) fn take(&self) -> Option<Capture> {
-        self.state().capture.take()
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -4,7 +4,7 @@ mod camera;
 mod choice;
 mod visit;
 
-pub use camera::{Camera, Subject};
+pub use camera::Camera;
 pub use visit::visit;
 
 use crate::cli::Global;
@@ -107,21 +107,21 @@ impl Options {
         if paths().next().is_none() {
             return match self.window.is_empty() {
                 true => Ok(None),
-                false => Err(Failure::Input(
+                false => Err(Failure::Usage(
                     "--window chooses the blocks of a picture. Add --html FILE or --svg FILE"
                         .into(),
                 )),
             };
         }
         if let DeviceChoice::Gpu(_) = global.device {
-            return Err(Failure::Input(
+            return Err(Failure::Usage(
                 "a GPU leaves no trace to draw, so pictures come from the simulator, which runs the \
                  same PTX. Use --device sim with --html and --svg"
                     .into(),
             ));
         }
         if self.html == self.svg {
-            return Err(Failure::Input("--html and --svg name one file. Give each its own".into()));
+            return Err(Failure::Usage("--html and --svg name one file. Give each its own".into()));
         }
         paths().try_for_each(|path| warplab_arrays::check_writable(path))?;
         Ok(Some(Arc::new(Camera::new(self.window.clone()))))

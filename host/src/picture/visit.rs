@@ -2,9 +2,8 @@
 
 use super::Camera;
 use crate::cli::Global;
-use crate::device::Buffer;
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use crate::kernels;
 use crate::workload::FLOAT_BYTES;
 use warplab_grid::{Explanation, Extent, Placement, Shape, grouped};
 use warplab_picture::shown;
@@ -37,17 +36,19 @@ pub fn visit(
         camera.point_at(chosen.block_idx, chosen.thread_idx);
     }
 
-    let kernels = Kernels::open(global)?;
+    let kernels = kernels::built_in(global)?;
     let alone = whole.total_threads.max(shape.count().into()) > WHOLE;
-    let data =
-        Buffer::new(kernels.device(), "data", if alone { 0 } else { shape.count() * FLOAT_BYTES })?
-            .shaped(shape);
-    let call =
-        kernels.visit(launch, &data, size.x, size.y, size.z, strides.x, strides.y, strides.z)?;
+    let data = kernels
+        .device()
+        .uninitialized::<f32>("data", if alone { 0 } else { shape.count() as usize })?
+        .shaped(shape);
+    let call = kernels
+        .kernel("visit")?
+        .call(launch, (&data, size.x, size.y, size.z, strides.x, strides.y, strides.z))?;
     if alone {
         camera.run_window_alone();
     }
-    kernels.device().launch(&call).map(drop)
+    Ok(call.run().map(drop)?)
 }
 
 fn check_size(elements: u64, per_block: u64) -> Result<(), Failure> {

@@ -1,11 +1,12 @@
 //! One launch of a pitfall's kernel, and the result that it ought to give.
 
 use super::gaps::Gaps;
-use crate::device::{Arg, Buffer, Call, LoadedProgram, Observed};
 use crate::failure::Failure;
 use crate::memory;
 use crate::workload::samples::{self, Sampler};
 use crate::workload::{FLOAT_BYTES, Reference, Verdict};
+use warplab::internal::{Arg, Call, Observed};
+use warplab::{Buffer, Module};
 use warplab_grid::{Dim3, Extent, Launch, Major, Shape};
 
 /// The output starts as these bytes, a NaN that no kernel here computes.
@@ -72,37 +73,34 @@ impl Trial {
     }
 
     /// Puts the buffers on the device, the output last.
-    pub fn stage<'a>(&'a self, program: &'a LoadedProgram) -> Result<Staged<'a>, Failure> {
-        let device = &program.device;
+    pub fn stage<'a>(&'a self, program: &Module) -> Result<Staged<'a>, Failure> {
+        let device = program.device();
         let output_bytes = self.size.x * self.size.y * FLOAT_BYTES;
         let bytes = u128::from(self.input_len * FLOAT_BYTES + output_bytes);
-        memory::check(device.as_ref(), bytes, bytes)?;
+        memory::check(device, bytes, bytes)?;
 
         let values = samples::generate(self.sampler, 0, self.input_len)?;
         let is_like_output = self.input_len * FLOAT_BYTES == output_bytes;
         let size = if is_like_output { self.size } else { Extent::line(self.input_len) };
-        let input = Buffer::holding(device, "input", &values)?.shaped(Shape::new(
-            FLOAT_BYTES,
-            size,
-            Major::Row,
-        ));
+        let input =
+            device.upload("input", &values)?.shaped(Shape::new(FLOAT_BYTES, size, Major::Row));
         let shape = Shape::new(FLOAT_BYTES, self.size, Major::Row);
-        let output = Buffer::new(device, "output", output_bytes)?.shaped(shape);
-        output.fill(UNWRITTEN)?;
-        let pointers = [&input, &output].map(Arg::pointer);
-        let args =
-            pointers.into_iter().chain(self.scalars.iter().map(|&scalar| Arg::scalar(scalar)));
-        let call = program.kernel(self.kernel)?.call(self.launch, args.collect())?;
-        Ok(Staged { trial: self, program, values, _input: input, output, call })
+        let output =
+            device.uninitialized("output", (self.size.x * self.size.y) as usize)?.shaped(shape);
+        output.fill_bytes(UNWRITTEN)?;
+        let pointers = Arg::list((&input, &output));
+        let args = pointers
+            .into_iter()
+            .chain(self.scalars.iter().flat_map(|&scalar| Arg::list((scalar,))));
+        let call = program.kernel(self.kernel)?.call(self.launch, args.collect::<Vec<_>>())?;
+        Ok(Staged { trial: self, values, output, call })
     }
 }
 
 pub struct Staged<'a> {
     trial: &'a Trial,
-    program: &'a LoadedProgram,
     values: Vec<f32>,
-    _input: Buffer,
-    pub output: Buffer,
+    pub output: Buffer<f32>,
     pub call: Call,
 }
 
@@ -114,9 +112,8 @@ pub struct Evidence {
 
 impl Staged<'_> {
     pub fn run(&self) -> Result<Evidence, Failure> {
-        let observed = self.program.device.launch(&self.call)?;
-        let mut result: Vec<f32> = memory::zeros(self.output.len::<f32>())?;
-        self.output.read(0, &mut result)?;
+        let observed = self.call.run()?;
+        let result = self.output.to_vec()?;
 
         let (expected, values) = (&self.trial.expected, &self.values);
         let verdict = Reference::exact(|i| expected(values, i)).check(0, &result);

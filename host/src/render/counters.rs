@@ -1,7 +1,7 @@
 //! What the simulator counted: a summary, and the source annotated line by line.
 
 use super::text::{Page, plain};
-use crate::sources::Sources;
+use warplab::internal::Sources;
 use warplab_grid::{counted, grouped};
 use warplab_sim::counters::sectors::SECTOR_BYTES;
 use warplab_sim::counters::{Counters, LineCounters, Profile};

@@ -3,7 +3,7 @@
 use super::Report;
 use super::text::{Page, bytes, plain};
 use crate::commands::devices::DeviceList;
-use crate::device::DeviceInfo;
+use warplab::internal::DeviceInfo;
 use warplab_grid::{Dim3, REGISTERS_PER_THREAD, grouped};
 
 /// Says which device ran, and why.

@@ -5,8 +5,8 @@ use super::devices::device_field;
 use super::observed::observed;
 use super::text::{BAD, GOOD, NOTICE, Page, bandwidth, bytes, microseconds, paint, plain};
 use crate::commands::launch::LaunchReport;
-use crate::device::Timing;
 use crate::workload::{GridRule, Layout, Outcome, Verdict};
+use warplab::internal::Timing;
 use warplab_grid::{Axis, Dim3, Extent, counted, grouped};
 
 impl Report for LaunchReport {

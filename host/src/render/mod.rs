@@ -85,7 +85,7 @@ pub fn finish(result: Result<Box<dyn Report>, Failure>, as_json: bool) -> ExitCo
 pub fn usage(error: &clap::Error, as_json: bool) -> ExitCode {
     if as_json && error.use_stderr() {
         let message = error.to_string();
-        return fail(&Failure::Input(message.trim().trim_start_matches("error: ").into()), true);
+        return fail(&Failure::Usage(message.trim().trim_start_matches("error: ").into()), true);
     }
     let message = error.to_string();
     match ci::github::defused(message.clone()) {
@@ -118,7 +118,7 @@ fn fail(failure: &Failure, as_json: bool) -> ExitCode {
     let shown = ci::github::defused(plain(&message));
     let _ = writeln!(anstream::stderr(), "{} {}", paint(BAD, "error:"), shown);
     if as_json {
-        let error: Value = json!({ "error": { "message": message } });
+        let error: Value = json!({ "error": { "code": failure.code(), "message": message } });
         let _ = print(&ci::github::defused(error.to_json()));
     }
     ExitCode::from(failure.exit_code())

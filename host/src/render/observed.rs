@@ -2,7 +2,7 @@
 
 use super::text::{NOTICE, Page, paint};
 use super::{counters, findings};
-use crate::device::Observed;
+use warplab::internal::Observed;
 
 pub fn observed(page: &mut Page, observed: &Observed) {
     let Some(profile) = &observed.counters else { return };

@@ -9,9 +9,9 @@ use super::text::{BAD, GOOD, Page, STRONG, bytes, microseconds, paint, percent, 
 use crate::commands::pitfall::cost::{Comparison, Cost};
 use crate::commands::pitfall::hardware::Hardware;
 use crate::commands::pitfall::{Lesson, PitfallReport};
-use crate::device::DeviceKind;
 use crate::pitfalls::gaps::{Gaps, Unit};
 use crate::pitfalls::{Harm, Measure, Pitfall};
+use warplab::internal::DeviceKind;
 use warplab_grid::{GridSlip, counted, grouped};
 
 const PROSE_WIDTH: usize = 84;

@@ -12,7 +12,7 @@ const BETWEEN_LINES: Duration = Duration::from_secs(5);
 
 /// The bar goes when this is dropped.
 #[derive(Default)]
-pub struct Progress(Mutex<State>);
+pub struct SimulationBar(Mutex<State>);
 
 #[derive(Default)]
 struct State {
@@ -21,7 +21,7 @@ struct State {
     bar: Option<ProgressBar>,
 }
 
-impl Progress {
+impl SimulationBar {
     pub fn show(&self, kernel: &str, done: u64, blocks: u64) {
         // Another core is showing nearly the same figure.
         let Ok(mut state) = self.0.try_lock() else { return };

@@ -5,7 +5,7 @@ use super::devices::device_field;
 use super::findings::{findings, tally};
 use super::text::{BAD, GOOD, Page, amount, bandwidth, microseconds, paint, percent, plain};
 use crate::commands::tune::{Standing, Trial, TuneReport};
-use crate::device::DeviceKind;
+use warplab::internal::DeviceKind;
 use warplab_grid::grouped;
 
 /// The columns that depend on the device.

@@ -2,9 +2,9 @@
 
 use super::layout::{Planner, QUAD};
 use super::{Plan, Reference, Workload, bytes_moved};
-use crate::device::{Buffer, Call};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use warplab::internal::Call;
+use warplab::{Buffer, Kernel, Module};
 use warplab_grid::Dim3;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -23,7 +23,7 @@ pub struct Add {
 }
 
 impl Workload for Add {
-    fn plan(&self, kernels: &Kernels) -> Result<Plan, Failure> {
+    fn plan(&self, kernels: &Module) -> Result<Plan, Failure> {
         let kernel = match self.variant {
             Variant::Simple => "add_simple",
             Variant::Tuned => "add_tuned",
@@ -38,15 +38,12 @@ impl Workload for Add {
 
     fn calls(
         &self,
-        kernels: &Kernels,
+        kernel: &Kernel,
         plan: &Plan,
-        buffers: &[Buffer],
-    ) -> Result<Vec<Call>, Failure> {
-        let add = match self.variant {
-            Variant::Simple => Kernels::add_simple,
-            Variant::Tuned => Kernels::add_tuned,
-        };
-        Ok(vec![add(kernels, plan.layout.launch, &buffers[0], &buffers[1], &buffers[2], self.n)?])
+        buffers: &[Buffer<f32>],
+    ) -> warplab::Result<Vec<Call>> {
+        let (a, b, sum) = (&buffers[0], &buffers[1], &buffers[2]);
+        Ok(vec![kernel.call(plan.layout.launch, (a, b, sum, self.n))?])
     }
 
     fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {

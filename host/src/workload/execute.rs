@@ -1,11 +1,11 @@
 //! One run of a workload: plan, check the memory, upload, launch, verify, time.
 
 use super::{FLOAT_BYTES, Layout, Plan, Reference, Verdict, Workload, samples};
-use crate::device::{Buffer, DeviceKind, Observed, Timing, Work};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
 use crate::memory;
 use serde::Serialize;
+use warplab::internal::{DeviceKind, Observed, Timing};
+use warplab::{Buffer, Module};
 use warplab_grid::Shape;
 
 /// The result comes back in pieces of this many elements, so that the host need not hold all of it.
@@ -13,7 +13,7 @@ const PIECE: u64 = 1 << 22;
 
 /// A workload whose launch is legal.
 pub struct Job<'a> {
-    kernels: &'a Kernels,
+    kernels: &'a Module,
     workload: &'a dyn Workload,
     plan: Plan,
     /// Of the inputs and of the result, for pictures.
@@ -44,7 +44,7 @@ impl Outcome {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(kernels: &'a Kernels, workload: &'a dyn Workload) -> Result<Self, Failure> {
+    pub fn new(kernels: &'a Module, workload: &'a dyn Workload) -> Result<Self, Failure> {
         Ok(Self { kernels, workload, plan: workload.plan(kernels)?, shapes: None })
     }
 
@@ -78,14 +78,14 @@ impl<'a> Job<'a> {
         let calls = if plan.elements == 0 {
             Vec::new()
         } else {
-            workload.calls(kernels, plan, &buffers)?
+            workload.calls(&kernels.kernel(plan.kernel)?, plan, &buffers)?
         };
 
         // The simulator's report has counters even if nothing is launched.
         let counters = (device.info().kind == DeviceKind::Sim).then(Default::default);
         let mut observed = Observed { counters, ..Observed::default() };
         for call in &calls {
-            observed.absorb(device.launch(call)?);
+            observed.absorb(call.run()?);
             if observed.halted {
                 break;
             }
@@ -96,8 +96,7 @@ impl<'a> Job<'a> {
             verify(&buffers[buffers.len() - 1], &workload.reference(plan, inputs), &mut result)?;
         let verified = verdict.wrong == 0;
         // Timing runs the kernel many times more, so it comes after the result has been read.
-        let time =
-            if verified && !calls.is_empty() { device.time(Work::Calls(&calls))? } else { None };
+        let time = if verified && !calls.is_empty() { device.time(&calls)? } else { None };
 
         let outcome = Outcome {
             kernel: plan.kernel,
@@ -124,43 +123,47 @@ impl<'a> Job<'a> {
         let on_device = inputs.len() as u128 * u128::from(*elements) + output_floats;
         let on_host = floats_to_make + u128::from(self.result_held(keep_result));
         let float = u128::from(FLOAT_BYTES);
-        memory::check(self.kernels.device().as_ref(), on_device * float, on_host * float)
+        memory::check(self.kernels.device(), on_device * float, on_host * float)
     }
 
-    fn upload(&self, inputs: &[Vec<f32>]) -> Result<Vec<Buffer>, Failure> {
+    fn upload(&self, inputs: &[Vec<f32>]) -> Result<Vec<Buffer<f32>>, Failure> {
         // Every float starts as a NaN, so that one which no thread writes cannot pass for a result.
         // Nothing is launched for no elements, and their sum is zero.
         let blank = if self.plan.elements == 0 { 0 } else { 0xff };
         let device = self.kernels.device();
-        let inputs = self
-            .plan
-            .inputs
-            .iter()
-            .zip(inputs)
-            .map(|(name, values)| Buffer::holding(device, name, values));
-        let outputs = self.plan.outputs.iter().map(|(name, len)| {
-            let buffer = Buffer::new(device, name, len * FLOAT_BYTES)?;
-            buffer.fill(blank).map(|()| buffer)
-        });
-        let shaped = |(number, buffer): (usize, Result<Buffer, Failure>)| {
-            let (buffer, is_output) = (buffer?, number >= self.plan.inputs.len());
-            let shape = self.shapes.map(|shapes| shapes[usize::from(is_output)]);
-            // Partial sums have neither shape.
-            let shape = shape.filter(|shape| shape.count() == buffer.len::<f32>());
-            Ok(shape.into_iter().fold(buffer, Buffer::shaped))
-        };
-        inputs.chain(outputs).enumerate().map(shaped).collect()
+        let mut buffers = Vec::new();
+        for (name, values) in self.plan.inputs.iter().zip(inputs) {
+            buffers.push(self.shaped(device.upload(name, values)?, 0));
+        }
+        for &(name, len) in &self.plan.outputs {
+            let buffer = device.uninitialized(name, len as usize)?;
+            buffer.fill_bytes(blank)?;
+            buffers.push(self.shaped(buffer, 1));
+        }
+        Ok(buffers)
+    }
+
+    /// With the shape of the inputs or of the result. Partial sums have neither.
+    fn shaped(&self, buffer: Buffer<f32>, which: usize) -> Buffer<f32> {
+        match self.shapes.map(|shapes| shapes[which]) {
+            Some(shape) if shape.count() == buffer.len() as u64 => buffer.shaped(shape),
+            _ => buffer,
+        }
     }
 }
 
 /// Reads `buffer` through `window`, which ends up with the whole of it if it is long enough.
-fn verify(buffer: &Buffer, reference: &Reference, window: &mut [f32]) -> Result<Verdict, Failure> {
-    let len = buffer.len::<f32>() as usize;
+fn verify(
+    buffer: &Buffer<f32>,
+    reference: &Reference,
+    window: &mut [f32],
+) -> Result<Verdict, Failure> {
+    let len = buffer.len();
     let mut verdict = Verdict::default();
     for first in (0..len).step_by(window.len().max(1)) {
         let piece_len = window.len().min(len - first);
         let piece = &mut window[..piece_len];
-        buffer.read(first as u64, piece)?;
+        buffer.read(first, piece)?;
         verdict = verdict.followed_by(reference.check(first, piece));
     }
     Ok(verdict)

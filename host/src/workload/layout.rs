@@ -1,9 +1,8 @@
 //! How a grid is laid over the data: its shape, the arithmetic behind it, and who is left idle.
 
-use crate::device::Kernel;
 use crate::failure::Failure;
-use crate::kernels::Kernels;
 use serde::Serialize;
+use warplab::{Kernel, Module};
 use warplab_grid::{Axis, Dim3, Extent, Launch, grouped};
 
 /// Elements that a thread of a tuned kernel takes at a time.
@@ -37,18 +36,17 @@ pub enum GridRule {
 }
 
 /// Lays grids for one kernel and one block shape.
-pub struct Planner<'a> {
-    kernels: &'a Kernels,
+pub struct Planner {
     kernel: Kernel,
     block: Dim3,
     shared_bytes: u32,
 }
 
-impl<'a> Planner<'a> {
-    pub fn new(kernels: &'a Kernels, kernel: &str, block: Dim3) -> Result<Self, Failure> {
-        let kernel = kernels.get(kernel)?;
-        kernels.device().info().limits.check_block(block, 0, &kernel.needs)?;
-        Ok(Self { kernels, kernel, block, shared_bytes: 0 })
+impl Planner {
+    pub fn new(kernels: &Module, kernel: &str, block: Dim3) -> Result<Self, Failure> {
+        let kernel = kernels.kernel(kernel)?;
+        kernels.device().info().limits.check_block(block, 0, &kernel.needs())?;
+        Ok(Self { kernel, block, shared_bytes: 0 })
     }
 
     pub fn with_shared_bytes(self, shared_bytes: u32) -> Self {
@@ -66,7 +64,7 @@ impl<'a> Planner<'a> {
         let grid = blocks.clamped(self.grid_limit());
         // Nothing strides over x.
         if blocks.x > grid.x.into() && size.count() != Some(0) {
-            return Err(Failure::Input(format!(
+            return Err(Failure::IllegalLaunch(format!(
                 "grid x is {}, over the limit of {} blocks along x. Choose a {}",
                 grouped(blocks.x),
                 grouped(grid.x),
@@ -92,18 +90,18 @@ impl<'a> Planner<'a> {
         let blocks = grid.map_or(n.div_ceil(self.block.count()), u64::from);
         let threads = u128::from(blocks) * u128::from(self.block.count());
         if threads > 1 << 32 {
-            return Err(Failure::Input(format!(
+            return Err(Failure::IllegalLaunch(format!(
                 "`{}` cannot run {} threads: its index_1d() wraps at 4,294,967,296. Use --variant tuned",
-                self.kernel.name,
+                self.kernel.name(),
                 grouped(threads),
             )));
         }
         let Some(grid) = grid else { return self.each_element(Extent::line(n)) };
         if threads < n.into() {
-            return Err(Failure::Input(format!(
+            return Err(Failure::IllegalLaunch(format!(
                 "`{}` gives each thread one element, and {grid} x {} = {} threads do not reach all {}. \
                  Use --grid {}, or --variant grid-stride",
-                self.kernel.name,
+                self.kernel.name(),
                 self.block,
                 grouped(threads),
                 grouped(n),
@@ -122,10 +120,8 @@ impl<'a> Planner<'a> {
 
     /// For a grid-stride kernel, one full wave of blocks, or fewer if they cover the data.
     pub fn filling_device(&self, n: u64, per_thread: u32) -> Result<Layout, Failure> {
-        let device = self.kernels.device();
-        let blocks_per_sm =
-            device.resident_blocks(&self.kernel, self.block.x, self.shared_bytes)?;
-        let sms = device.info().sms;
+        let blocks_per_sm = self.kernel.resident_blocks(self.block.x, self.shared_bytes)?;
+        let sms = self.kernel.device().info().sms;
         let wave = sms.saturating_mul(blocks_per_sm);
         let covering = self.each_group(n, per_thread)?;
         if covering.launch.grid.x <= wave {
@@ -143,7 +139,7 @@ impl<'a> Planner<'a> {
     }
 
     fn grid_limit(&self) -> Dim3 {
-        self.kernels.device().info().limits.grid
+        self.kernel.device().info().limits.grid
     }
 
     fn finish(

@@ -3,9 +3,9 @@
 use super::add::{self, Add};
 use super::layout::Planner;
 use super::{Plan, Reference, Workload, element_count, flat_block};
-use crate::device::{Buffer, Call};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use warplab::internal::Call;
+use warplab::{Buffer, Kernel, Module};
 use warplab_grid::{Dim3, Extent, KernelNeeds, Major};
 
 pub const DEFAULT_BLOCK: Dim3 = Dim3::new(16, 16, 1);
@@ -34,7 +34,7 @@ impl MatrixAdd {
 }
 
 impl Workload for MatrixAdd {
-    fn plan(&self, kernels: &Kernels) -> Result<Plan, Failure> {
+    fn plan(&self, kernels: &Module) -> Result<Plan, Failure> {
         flat_block(self.block)?;
         // The tuned variant flattens the block, but a refusal must speak of the one that was given.
         kernels.device().info().limits.check_block(self.block, 0, &KernelNeeds::default())?;
@@ -55,25 +55,15 @@ impl Workload for MatrixAdd {
 
     fn calls(
         &self,
-        kernels: &Kernels,
+        kernel: &Kernel,
         plan: &Plan,
-        buffers: &[Buffer],
-    ) -> Result<Vec<Call>, Failure> {
-        let add = match (self.variant, self.major) {
-            (Variant::Tuned, _) => return self.as_vector()?.calls(kernels, plan, buffers),
-            (Variant::Simple, Major::Row) => Kernels::matrix_add_row_major,
-            (Variant::Simple, Major::Column) => Kernels::matrix_add_column_major,
-        };
-        let Extent { x: width, y: height, .. } = self.size;
-        Ok(vec![add(
-            kernels,
-            plan.layout.launch,
-            &buffers[0],
-            &buffers[1],
-            &buffers[2],
-            width,
-            height,
-        )?])
+        buffers: &[Buffer<f32>],
+    ) -> warplab::Result<Vec<Call>> {
+        let (launch, a, b, sum) = (plan.layout.launch, &buffers[0], &buffers[1], &buffers[2]);
+        Ok(vec![match self.variant {
+            Variant::Simple => kernel.call(launch, (a, b, sum, self.size.x, self.size.y))?,
+            Variant::Tuned => kernel.call(launch, (a, b, sum, plan.elements))?,
+        }])
     }
 
     fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {

@@ -17,9 +17,9 @@ pub use execute::{Job, Outcome};
 pub use layout::{GridRule, Layout};
 pub use verify::{Reference, Verdict};
 
-use crate::device::{Buffer, Call};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use warplab::internal::Call;
+use warplab::{Buffer, Kernel, Module};
 use warplab_grid::{Dim3, Extent};
 
 pub const FLOAT_BYTES: u64 = size_of::<f32>() as u64;
@@ -28,15 +28,15 @@ pub const DEFAULT_BLOCK: u32 = 256;
 
 pub trait Workload {
     /// Chooses the launch and checks it, before any memory is taken.
-    fn plan(&self, kernels: &Kernels) -> Result<Plan, Failure>;
+    fn plan(&self, kernels: &Module) -> Result<Plan, Failure>;
 
-    /// `buffers` are the plan's inputs, then its outputs.
+    /// `kernel` is the plan's, and `buffers` are its inputs, then its outputs.
     fn calls(
         &self,
-        kernels: &Kernels,
+        kernel: &Kernel,
         plan: &Plan,
-        buffers: &[Buffer],
-    ) -> Result<Vec<Call>, Failure>;
+        buffers: &[Buffer<f32>],
+    ) -> warplab::Result<Vec<Call>>;
 
     /// What the result must be, worked out on the CPU.
     fn reference<'a>(&'a self, plan: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a>;
@@ -76,7 +76,7 @@ fn element_count(size: Extent) -> Result<u64, Failure> {
 fn flat_block(block: Dim3) -> Result<(), Failure> {
     if block.z > 1 {
         let flat = Dim3 { z: 1, ..block };
-        return Err(Failure::Input(format!(
+        return Err(Failure::IllegalLaunch(format!(
             "a matrix takes a 2D block, and {block} has a z of {}. Use --block {flat}",
             block.z
         )));

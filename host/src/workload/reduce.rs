@@ -2,11 +2,11 @@
 
 use super::layout::{Planner, QUAD};
 use super::{FLOAT_BYTES, Layout, Plan, Reference, Workload, bytes_moved, samples};
-use crate::device::{Buffer, Call};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
 use rayon::prelude::*;
-use warplab_grid::{Dim3, Extent, WARP_SIZE};
+use warplab::internal::Call;
+use warplab::{Buffer, Kernel, Module};
+use warplab_grid::{Dim3, Extent, Launch, WARP_SIZE};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Variant {
@@ -37,12 +37,14 @@ impl Reduce {
     fn check_block(&self) -> Result<(), Failure> {
         let block = self.block;
         match self.variant {
-            Variant::Shuffle if !block.is_multiple_of(WARP_SIZE) => Err(Failure::Input(format!(
-                "a shuffle needs all 32 lanes, and a block of {block} ends in a partial warp. \
+            Variant::Shuffle if !block.is_multiple_of(WARP_SIZE) => {
+                Err(Failure::IllegalLaunch(format!(
+                    "a shuffle needs all 32 lanes, and a block of {block} ends in a partial warp. \
                  Use --block {}, or --variant sequential",
-                block.next_multiple_of(WARP_SIZE)
-            ))),
-            _ if block == 1 => Err(Failure::Input(
+                    block.next_multiple_of(WARP_SIZE)
+                )))
+            }
+            _ if block == 1 => Err(Failure::IllegalLaunch(
                 "a block of one thread adds nothing. Use --block 2 or more".into(),
             )),
             _ => Ok(()),
@@ -50,7 +52,7 @@ impl Reduce {
     }
 
     /// The launch of each round.
-    fn rounds(&self, kernels: &Kernels) -> Result<Vec<Layout>, Failure> {
+    fn rounds(&self, kernels: &Module) -> Result<Vec<Layout>, Failure> {
         let mut planner = Planner::new(kernels, self.kernel(), Dim3::line(self.block))?;
         self.check_block()?;
         if self.variant != Variant::Shuffle {
@@ -88,7 +90,7 @@ impl Reduce {
 }
 
 impl Workload for Reduce {
-    fn plan(&self, kernels: &Kernels) -> Result<Plan, Failure> {
+    fn plan(&self, kernels: &Module) -> Result<Plan, Failure> {
         let rounds = self.rounds(kernels)?;
         let sums: Vec<u64> = rounds.iter().map(|round| round.launch.grid.count().max(1)).collect();
         // Every block's sum is written, and all but the last are read again.
@@ -104,16 +106,19 @@ impl Workload for Reduce {
         })
     }
 
-    fn calls(&self, kernels: &Kernels, _: &Plan, buffers: &[Buffer]) -> Result<Vec<Call>, Failure> {
-        let reduce = match self.variant {
-            Variant::Divergent => Kernels::reduce_divergent,
-            Variant::Sequential => Kernels::reduce_sequential,
-            Variant::Shuffle => Kernels::reduce_shuffle,
+    fn calls(
+        &self,
+        kernel: &Kernel,
+        plan: &Plan,
+        buffers: &[Buffer<f32>],
+    ) -> warplab::Result<Vec<Call>> {
+        // The rounds differ only in their grids: a block for each sum that the round leaves.
+        let call = |pair: &[Buffer<f32>]| {
+            let (values, sums) = (&pair[0], &pair[1]);
+            let launch = Launch { grid: Dim3::line(sums.len() as u32), ..plan.layout.launch };
+            kernel.call(launch, (values, sums, values.len()))
         };
-        let call = |(round, pair): (Layout, &[Buffer])| {
-            reduce(kernels, round.launch, &pair[0], &pair[1], pair[0].len::<f32>())
-        };
-        self.rounds(kernels)?.into_iter().zip(buffers.windows(2)).map(call).collect()
+        buffers.windows(2).map(call).collect()
     }
 
     fn reference<'a>(&'a self, plan: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {

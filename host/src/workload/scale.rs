@@ -2,9 +2,9 @@
 
 use super::layout::{Planner, QUAD};
 use super::{Plan, Reference, Workload, bytes_moved};
-use crate::device::{Buffer, Call};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use warplab::internal::Call;
+use warplab::{Buffer, Kernel, Module};
 use warplab_grid::Dim3;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -28,7 +28,7 @@ pub struct Scale {
 }
 
 impl Workload for Scale {
-    fn plan(&self, kernels: &Kernels) -> Result<Plan, Failure> {
+    fn plan(&self, kernels: &Module) -> Result<Plan, Failure> {
         let kernel = match self.variant {
             Variant::Simple => "scale_simple",
             Variant::GridStride => "scale_grid_stride",
@@ -55,20 +55,17 @@ impl Workload for Scale {
 
     fn calls(
         &self,
-        kernels: &Kernels,
+        kernel: &Kernel,
         plan: &Plan,
-        buffers: &[Buffer],
-    ) -> Result<Vec<Call>, Failure> {
+        buffers: &[Buffer<f32>],
+    ) -> warplab::Result<Vec<Call>> {
         let Self { factor, n, passes, .. } = *self;
         let (launch, data) = (plan.layout.launch, &buffers[0]);
         Ok(match self.variant {
-            Variant::Simple => {
-                vec![kernels.scale_simple(launch, data, factor, n)?; passes as usize]
+            Variant::GridStride => vec![kernel.call(launch, (data, factor, n, passes))?],
+            Variant::Simple | Variant::Tuned => {
+                vec![kernel.call(launch, (data, factor, n))?; passes as usize]
             }
-            Variant::GridStride => {
-                vec![kernels.scale_grid_stride(launch, data, factor, n, passes)?]
-            }
-            Variant::Tuned => vec![kernels.scale_tuned(launch, data, factor, n)?; passes as usize],
         })
     }
 

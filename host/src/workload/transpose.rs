@@ -2,9 +2,9 @@
 
 use super::layout::Planner;
 use super::{Plan, Reference, Workload, bytes_moved, element_count, flat_block};
-use crate::device::{Buffer, Call};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use warplab::internal::Call;
+use warplab::{Buffer, Kernel, Module};
 use warplab_grid::{Dim3, Extent};
 
 // These mirror the constants in kernels-gpu/src/transpose.rs.
@@ -35,7 +35,7 @@ pub struct Transpose {
 }
 
 impl Workload for Transpose {
-    fn plan(&self, kernels: &Kernels) -> Result<Plan, Failure> {
+    fn plan(&self, kernels: &Module) -> Result<Plan, Failure> {
         let block = self.block.unwrap_or(if self.variant == Variant::Tuned {
             TUNED_BLOCK
         } else {
@@ -48,7 +48,7 @@ impl Workload for Transpose {
             Variant::Padded => ("transpose_padded", TILE),
             Variant::Tuned if block == TUNED_BLOCK => ("transpose_tuned", BIG_TILE),
             Variant::Tuned => {
-                return Err(Failure::Input(format!(
+                return Err(Failure::IllegalLaunch(format!(
                     "the tuned transpose is unrolled for a block of {TUNED_BLOCK}, not {block}. \
                      Leave --block out, or use --variant padded"
                 )));
@@ -69,24 +69,12 @@ impl Workload for Transpose {
 
     fn calls(
         &self,
-        kernels: &Kernels,
+        kernel: &Kernel,
         plan: &Plan,
-        buffers: &[Buffer],
-    ) -> Result<Vec<Call>, Failure> {
-        let transpose = match self.variant {
-            Variant::Naive => Kernels::transpose_naive,
-            Variant::Tiled => Kernels::transpose_tiled,
-            Variant::Padded => Kernels::transpose_padded,
-            Variant::Tuned => Kernels::transpose_tuned,
-        };
-        Ok(vec![transpose(
-            kernels,
-            plan.layout.launch,
-            &buffers[0],
-            &buffers[1],
-            self.size.x,
-            self.size.y,
-        )?])
+        buffers: &[Buffer<f32>],
+    ) -> warplab::Result<Vec<Call>> {
+        let (input, output) = (&buffers[0], &buffers[1]);
+        Ok(vec![kernel.call(plan.layout.launch, (input, output, self.size.x, self.size.y))?])
     }
 
     fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {

@@ -2,9 +2,9 @@
 
 use super::layout::Planner;
 use super::{Plan, Reference, Workload, bytes_moved, element_count};
-use crate::device::{Buffer, Call};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use warplab::internal::Call;
+use warplab::{Buffer, Kernel, Module};
 use warplab_grid::{Dim3, Extent};
 
 pub const DEFAULT_BLOCK: Dim3 = Dim3::new(32, 4, 2);
@@ -16,7 +16,7 @@ pub struct Volume {
 }
 
 impl Workload for Volume {
-    fn plan(&self, kernels: &Kernels) -> Result<Plan, Failure> {
+    fn plan(&self, kernels: &Module) -> Result<Plan, Failure> {
         let (kernel, elements) = ("volume_ramp", element_count(self.size)?);
         let layout = Planner::new(kernels, kernel, self.block)?.each_element(self.size)?;
         let bytes_moved = bytes_moved(elements, 2);
@@ -25,12 +25,12 @@ impl Workload for Volume {
 
     fn calls(
         &self,
-        kernels: &Kernels,
+        kernel: &Kernel,
         plan: &Plan,
-        buffers: &[Buffer],
-    ) -> Result<Vec<Call>, Failure> {
+        buffers: &[Buffer<f32>],
+    ) -> warplab::Result<Vec<Call>> {
         let Extent { x, y, z } = self.size;
-        Ok(vec![kernels.volume_ramp(plan.layout.launch, &buffers[0], x, y, z)?])
+        Ok(vec![kernel.call(plan.layout.launch, (&buffers[0], x, y, z))?])
     }
 
     fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {

@@ -13,8 +13,7 @@ mod report;
 pub use report::{ExecFinding, ExecReport};
 
 use crate::cli::Global;
-use crate::device::sim::Sim;
-use crate::device::{Device, DeviceChoice};
+use crate::device::DeviceChoice;
 use crate::failure::Failure;
 use crate::render::ci;
 use allowance::Allowance;
@@ -43,7 +42,7 @@ pub fn run(args: &Args, global: &Global) -> Result<ExecReport, Failure> {
 
 fn execute(args: &Args, global: &Global) -> Result<ExecReport, Failure> {
     if global.sim.profile {
-        return Err(Failure::Input(
+        return Err(Failure::Usage(
             "--profile is for one kernel; use it with `warplab run`".into(),
         ));
     }
@@ -57,7 +56,7 @@ fn execute(args: &Args, global: &Global) -> Result<ExecReport, Failure> {
         locate: provenance::locator(arch),
     };
     let (status, ledger) = process::supervise(&args.command, settings, global.json)?;
-    let device = Sim::open(chosen, global.sim, "it was the command's CUDA driver").info().clone();
+    let device = global.sim.open(chosen, "it was the command's CUDA driver").info().clone();
     Ok(ExecReport::new(args, device, !global.sim.no_checks, status, ledger))
 }
 

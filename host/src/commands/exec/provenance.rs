@@ -2,12 +2,12 @@
 //!
 //! Its line table names `src/lib.rs` and no more, so only that file's place leads to the source.
 
-use crate::device::Program;
-use crate::sources::{Origin, Sources};
+use crate::kernels::record::registers_beside;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use walkdir::{DirEntry, WalkDir};
+use warplab::internal::{Origin, Sources};
 use warplab_driver::{KernelFacts, Locate, Provenance};
 use warplab_grid::Arch;
 
@@ -24,13 +24,13 @@ pub fn locator(arch: Arch) -> Locate {
             None => format!("<module {}>", nameless.fetch_add(1, Relaxed) + 1),
         };
         let is_file = path.is_some();
-        let record = path.and_then(|path| Program::record_beside(&path, text));
+        let counts = path.and_then(|path| registers_beside(&path, text));
         let sources = sources(&name, "", is_file);
         let facts = |kernel: &str| {
-            let resources =
-                record.as_ref().and_then(|record| record.resources(kernel, &arch.to_string()));
+            let registers =
+                counts.as_ref().and_then(|counts| counts.get(kernel)?.get(&arch.to_string()));
             KernelFacts {
-                registers: resources.map(|resources| resources.registers),
+                registers: registers.copied(),
                 parameters: sources.ptx_parameter_names(module, kernel).unwrap_or_default(),
             }
         };
@@ -43,7 +43,7 @@ pub fn locator(arch: Arch) -> Locate {
 /// With no file to start from, only an absolute path is believed. The working directory's
 /// `src/lib.rs` is more likely the host's than the kernel's.
 pub fn sources(name: &str, text: &str, is_file: bool) -> Sources {
-    Sources::new(name, text, if is_file { Origin::Disk } else { Origin::Crate(name.into()) })
+    Sources::new(name, text, if is_file { Origin::Disk } else { Origin::Nowhere })
 }
 
 /// Under the working directory, and then in the rest of its cargo workspace.
@@ -62,7 +62,7 @@ fn search(here: &Path, text: &str) -> Option<PathBuf> {
         let entries = entries.filter_entry(may_hold_sources).take(MOST_ENTRIES).flatten();
         // Of several copies, the one with a build record lies beside its source.
         let copies = entries.filter(is_copy).map(DirEntry::into_path);
-        copies.min_by_key(|path| Program::record_beside(path, text).is_none())
+        copies.min_by_key(|path| registers_beside(path, text).is_none())
     })
 }
 

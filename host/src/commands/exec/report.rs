@@ -3,10 +3,9 @@
 use super::Args;
 use super::allowance::Allowance;
 use super::provenance;
-use crate::device::DeviceInfo;
-use crate::sources::Sources;
 use serde::Serialize;
 use std::collections::BTreeMap;
+use warplab::internal::{DeviceInfo, Sources};
 use warplab_driver::{Found, Ledger, Objects, Refused};
 use warplab_grid::{counted, grouped};
 use warplab_sim::finding::{Finding, Source};

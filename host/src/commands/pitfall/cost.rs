@@ -1,12 +1,13 @@
 //! What a speed pitfall costs: the same measures of it and of its fix.
 
-use crate::device::sim::ASSUMED_REGISTERS;
-use crate::device::{LoadedProgram, Timing, Work};
 use crate::failure::Failure;
 use crate::pitfalls::trial::Trial;
 use crate::pitfalls::{Pitfall, Setting};
 use serde::Serialize;
+use warplab::Module;
+use warplab::internal::Timing;
 use warplab_grid::{Arch, Launch, Occupancy, occupancy};
+use warplab_sim::ASSUMED_REGISTERS;
 use warplab_sim::counters::Counters;
 
 #[derive(Serialize)]
@@ -40,8 +41,8 @@ pub struct Timed {
 pub fn compare(
     pitfall: &Pitfall,
     setting: Setting,
-    simulator: &LoadedProgram,
-    gpu: Option<&LoadedProgram>,
+    simulator: &Module,
+    gpu: Option<&Module>,
 ) -> Result<Comparison, Failure> {
     let cost = |fixed| {
         let trial = |for_timing| (pitfall.trial)(Setting { fixed, for_timing, ..setting });
@@ -54,13 +55,13 @@ pub fn compare(
 /// Registers come from `chosen`, since a GPU's driver knows them better than our record.
 fn count(
     trial: &Trial,
-    simulator: &LoadedProgram,
-    chosen: &LoadedProgram,
+    simulator: &Module,
+    chosen: &Module,
     gpu: Option<Timed>,
 ) -> Result<Cost, Failure> {
     let evidence = trial.stage(simulator)?.run()?;
-    let needs = chosen.kernel(trial.kernel)?.needs;
-    let device = simulator.device.info();
+    let needs = chosen.kernel(trial.kernel)?.needs();
+    let device = simulator.device().info();
     let arch: Arch = device.arch.parse().expect("the simulator has a known architecture");
     let threads = trial.launch.block.count() as u32;
     Ok(Cost {
@@ -81,9 +82,9 @@ fn count(
     })
 }
 
-fn time(trial: &Trial, gpu: &LoadedProgram) -> Result<Option<Timed>, Failure> {
+fn time(trial: &Trial, gpu: &Module) -> Result<Option<Timed>, Failure> {
     let staged = trial.stage(gpu)?;
     let verdict = staged.run()?.verdict;
-    let time = gpu.device.time(Work::Calls(std::slice::from_ref(&staged.call)))?;
+    let time = gpu.device().time(std::slice::from_ref(&staged.call))?;
     Ok(time.map(|time| Timed { elements: verdict.checked, verified: verdict.wrong == 0, time }))
 }

@@ -1,7 +1,6 @@
 //! What a GPU does with a faulty kernel. It runs in a child process, because a fault ruins the
 //! context and a hang never returns.
 
-use crate::device::{Buffer, LoadedProgram};
 use crate::failure::Failure;
 use crate::pitfalls::trial::Trial;
 use serde::{Deserialize, Serialize};
@@ -10,6 +9,7 @@ use std::io::{self, Read};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
+use warplab::Module;
 
 const CHILD: &str = "WARPLAB_PITFALL_CHILD";
 /// Far more than starting the driver and compiling the PTX take.
@@ -46,9 +46,9 @@ pub fn is_child() -> bool {
 }
 
 /// The child's part.
-pub fn observe(trial: &Trial, gpu: &LoadedProgram) -> Result<Hardware, Failure> {
+pub fn observe(trial: &Trial, gpu: &Module) -> Result<Hardware, Failure> {
     let staged = trial.stage(gpu)?;
-    let neighbour = Buffer::holding(&gpu.device, "neighbour", &NEIGHBOUR)?;
+    let neighbour = gpu.device().upload("neighbour", &NEIGHBOUR)?;
     let evidence = match staged.run() {
         Err(Failure::Fault(message)) => return Ok(Hardware::Faulted { message }),
         evidence => evidence?,

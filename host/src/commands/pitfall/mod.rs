@@ -5,8 +5,7 @@ pub mod cost;
 pub mod hardware;
 
 use crate::cli::Global;
-use crate::device::sim::{Sim, SimOptions};
-use crate::device::{self, Device, DeviceInfo, DeviceKind, LoadedProgram, Observed, Program};
+use crate::device::{self, SimOptions};
 use crate::failure::Failure;
 use crate::pitfalls::gaps::Gaps;
 use crate::pitfalls::trial::{Evidence, Trial};
@@ -16,7 +15,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cost::Comparison;
 use hardware::Hardware;
 use serde::Serialize;
-use std::rc::Rc;
+use warplab::internal::{DeviceInfo, DeviceKind, Observed, Program};
+use warplab::Device;
 use warplab_grid::{Extent, Launch};
 
 #[derive(clap::Args)]
@@ -74,12 +74,12 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
         return Ok(PitfallReport::List { pitfalls: pitfalls::all().collect() });
     };
     if global.sim.no_checks {
-        return Err(Failure::Input(
+        return Err(Failure::Usage(
             "a pitfall is there to show what the checks find. Leave --no-checks out".into(),
         ));
     }
-    let chosen = LoadedProgram::new(device::open_observable(global)?, KERNELS.program()?)?;
-    let device = chosen.device.info().clone();
+    let chosen = device::open_observable(global)?.load_program(KERNELS.program()?)?;
+    let device = chosen.device().info().clone();
     let resident_threads = device.sms * device.limits.threads_per_sm;
     let setting = Setting { fixed: args.fixed, for_timing: false, resident_threads };
     let trial = (pitfall.trial)(setting);
@@ -90,7 +90,7 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
     let (simulator, gpu) = match device.kind {
         DeviceKind::Sim => (chosen, None),
         DeviceKind::Gpu => {
-            (LoadedProgram::new(simulator_like(&device, global), KERNELS.program()?)?, Some(chosen))
+            (simulator_like(&device, global).load_program(KERNELS.program()?)?, Some(chosen))
         }
     };
     let Evidence { verdict, never_written, observed } = trial.stage(&simulator)?.run()?;
@@ -110,7 +110,7 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
         fixed: args.fixed,
         device,
         kernel: trial.kernel,
-        kernel_code: kernel_code(&simulator.program, &trial),
+        kernel_code: kernel_code(simulator.program(), &trial),
         host_code: trial.host_code,
         size: trial.size,
         launch: trial.launch,
@@ -123,9 +123,9 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
     })))
 }
 
-fn simulator_like(gpu: &DeviceInfo, global: &Global) -> Rc<dyn Device> {
+fn simulator_like(gpu: &DeviceInfo, global: &Global) -> Device {
     let options = SimOptions { sms: gpu.sms, ..global.sim };
-    Rc::new(Sim::open(gpu.arch.parse().ok(), options, "beside the GPU"))
+    options.open(gpu.arch.parse().ok(), "beside the GPU")
 }
 
 /// The kernel as its source file has it, with the comment above it.

@@ -6,8 +6,6 @@ pub use results::{BufferReport, Comparison};
 
 use crate::arguments::{self, Arguments};
 use crate::cli::Global;
-use crate::device::sim::ASSUMED_REGISTERS;
-use crate::device::{DeviceInfo, DeviceKind, Kernel, Observed};
 use crate::failure::Failure;
 use crate::kernels::find::{Compiler, NamedKernel};
 use crate::parse;
@@ -15,7 +13,10 @@ use crate::render::ci;
 use results::Results;
 use serde::Serialize;
 use std::path::PathBuf;
+use warplab::Kernel;
+use warplab::internal::{DeviceInfo, DeviceKind, Observed};
 use warplab_grid::{Dim3, Launch};
+use warplab_sim::ASSUMED_REGISTERS;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -90,18 +91,18 @@ pub fn run(args: &Args, global: &Global) -> Result<RunReport, Failure> {
 }
 
 fn execute(args: &Args, global: &Global) -> Result<RunReport, Failure> {
-    let NamedKernel { loaded, mut kernel, compiler } =
+    let NamedKernel { module, mut kernel, compiler } =
         NamedKernel::open(&args.path, &args.kernel, global)?;
-    let device = &loaded.device;
+    let device = module.device();
     let registers = settle_registers(&mut kernel, args.registers, device.info().kind);
     let launch = Launch { grid: args.grid, block: args.block, shared_bytes: args.shared };
     kernel.check(launch)?;
 
     let mut arguments = Arguments::read(&args.arguments)?;
     let results = Results::prepare(&args.results, &mut arguments)?;
-    let bound = arguments.bind(device, &kernel)?;
-    let blocks_per_sm = device.resident_blocks(&kernel, args.block.count() as u32, args.shared)?;
-    let observed = device.launch(&kernel.call(launch, bound.parameters)?)?;
+    let bound = arguments.bind(&module, &kernel)?;
+    let blocks_per_sm = kernel.resident_blocks(args.block.count() as u32, args.shared)?;
+    let observed = kernel.call(launch, bound.parameters)?.run()?;
 
     let inputs: Vec<_> = args.arguments.specs.iter().filter_map(|spec| spec.path()).collect();
     let buffers = results.collect(&arguments, &bound.buffers, !observed.has_errors(), &inputs)?;
@@ -110,14 +111,14 @@ fn execute(args: &Args, global: &Global) -> Result<RunReport, Failure> {
         notices.push("--registers is for the simulator; a GPU's driver chooses its own".into());
     }
     Ok(RunReport {
-        program: loaded.program.name.clone(),
+        program: module.program().name.clone(),
         compiler,
         device: device.info().clone(),
         launch,
         total_threads: launch.total_threads(),
-        static_shared_bytes: kernel.needs.static_shared,
-        shared_opt_in: device.info().limits.needs_shared_opt_in(launch, &kernel.needs),
-        kernel: kernel.name,
+        static_shared_bytes: kernel.needs().static_shared,
+        shared_opt_in: device.info().limits.needs_shared_opt_in(launch, &kernel.needs()),
+        kernel: kernel.name().into(),
         registers,
         blocks_per_sm,
         buffers,
@@ -127,12 +128,12 @@ fn execute(args: &Args, global: &Global) -> Result<RunReport, Failure> {
 }
 
 fn settle_registers(kernel: &mut Kernel, flag: Option<u32>, device: DeviceKind) -> Registers {
-    let (count, from) = match (device, flag, kernel.needs.registers) {
+    let (count, from) = match (device, flag, kernel.needs().registers) {
         (DeviceKind::Gpu, _, Some(count)) => (count, RegistersFrom::Driver),
         (_, Some(count), _) => (count, RegistersFrom::Flag),
         (_, None, Some(count)) => (count, RegistersFrom::Build),
         (_, None, None) => (ASSUMED_REGISTERS, RegistersFrom::Assumed),
     };
-    kernel.needs.registers = Some(count);
+    kernel.set_registers(count);
     Registers { count, from }
 }

@@ -2,11 +2,11 @@
 
 use crate::arguments::compare::{Difference, differences, download, tolerance};
 use crate::arguments::{Arguments, Array};
-use crate::device::Buffer;
 use crate::failure::Failure;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use warplab::Buffer;
 use warplab_arrays::ElementType;
 
 /// How many of a buffer's elements the report shows.
@@ -88,7 +88,7 @@ impl<'a> Results<'a> {
             )?;
             if options.save[..number].iter().any(|other| same_file(&other.path, &file.path)) {
                 let path = file.path.display();
-                return Err(Failure::Input(format!(
+                return Err(Failure::Usage(format!(
                     "--save names {path} twice; give each buffer its own file"
                 )));
             }
@@ -107,7 +107,7 @@ impl<'a> Results<'a> {
     pub fn collect(
         &self,
         arguments: &Arguments,
-        buffers: &[Option<Buffer>],
+        buffers: &[Option<Buffer<u8>>],
         ran_clean: bool,
         inputs: &[&PathBuf],
     ) -> Result<Vec<BufferReport>, Failure> {
@@ -138,7 +138,12 @@ impl<'a> Results<'a> {
         Ok(reports)
     }
 
-    fn inspect(&self, arg: usize, array: &Array, buffer: &Buffer) -> Result<BufferReport, Failure> {
+    fn inspect(
+        &self,
+        arg: usize,
+        array: &Array,
+        buffer: &Buffer<u8>,
+    ) -> Result<BufferReport, Failure> {
         let (element, size) = (array.element, array.element.size());
         let files =
             self.options.expect.iter().zip(&self.expected).filter(|(file, _)| file.arg == arg);
@@ -181,7 +186,7 @@ fn array_of<'a>(
     arguments.array(file.arg).ok_or_else(|| {
         let buffers: Vec<String> = arguments.arrays().map(|(arg, _)| arg.to_string()).collect();
         let buffers = if buffers.is_empty() { "none".into() } else { buffers.join(", ") };
-        Failure::Input(format!(
+        Failure::Usage(format!(
             "{flag} {0} names no buffer. It counts every --arg from 0, and the buffers are: {buffers}",
             file.arg
         ))

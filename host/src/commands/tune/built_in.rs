@@ -3,16 +3,16 @@
 use super::Subject;
 use super::trial::Measured;
 use crate::cli::name_of;
-use crate::device::{DeviceKind, Kernel, LoadedProgram};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
 use crate::workload::ladder::Family;
 use crate::workload::{Job, Workload, transpose};
 use clap::ValueEnum;
+use warplab::internal::DeviceKind;
+use warplab::{Kernel, Module};
 use warplab_grid::{Dim3, Extent, grouped};
 
 pub struct BuiltIn {
-    kernels: Kernels,
+    kernels: Module,
     kernel: Kernel,
     family: Family,
     variant: String,
@@ -24,14 +24,14 @@ pub struct BuiltIn {
 impl BuiltIn {
     /// `name` is a command, such as `scale`, or one of its kernels, such as `scale_simple`.
     pub fn new(
-        kernels: Kernels,
+        kernels: Module,
         name: &str,
         variant: Option<&str>,
         size: Option<Extent>,
     ) -> Result<Self, Failure> {
         let (family, variant) = match (find(&kernels, name)?, variant) {
             ((family, Some(own)), Some(variant)) if own != variant => {
-                return Err(Failure::Input(format!(
+                return Err(Failure::Usage(format!(
                     "{name} is the `{own}` variant. For another, give `{} --variant {variant}`",
                     name_of(family)
                 )));
@@ -41,16 +41,16 @@ impl BuiltIn {
         };
         let size = size.unwrap_or(usual_size(family, kernels.device().info().kind));
         if size.count() == Some(0) {
-            return Err(Failure::Input("no elements need no launch. Give a larger --size".into()));
+            return Err(Failure::Usage("no elements need no launch. Give a larger --size".into()));
         }
         if size.rank() > rank(family) {
             let form = ["N", "WxH"][rank(family) - 1];
-            return Err(Failure::Input(format!(
+            return Err(Failure::Usage(format!(
                 "{name} cannot take a size of {size}. Give --size {form}"
             )));
         }
         let kernel = kernels
-            .get(workload(family, &variant, Extent::line(1), None)?.plan(&kernels)?.kernel)?;
+            .kernel(workload(family, &variant, Extent::line(1), None)?.plan(&kernels)?.kernel)?;
         Ok(Self { kernels, kernel, family, variant, size, inputs: Vec::new() })
     }
 
@@ -64,8 +64,8 @@ impl BuiltIn {
 }
 
 impl Subject for BuiltIn {
-    fn kernel(&self) -> (&LoadedProgram, &Kernel) {
-        (&self.kernels.loaded, &self.kernel)
+    fn kernel(&self) -> &Kernel {
+        &self.kernel
     }
 
     fn size(&self) -> Extent {
@@ -81,9 +81,9 @@ impl Subject for BuiltIn {
 
     fn attempt(&mut self, block: Dim3) -> Result<Measured, Failure> {
         if self.block_rank() == 1 && block != Dim3::line(block.x) {
-            return Err(Failure::Input(format!(
+            return Err(Failure::IllegalLaunch(format!(
                 "`{}` takes a block with one axis",
-                self.kernel.name
+                self.kernel.name()
             )));
         }
         let workload = workload(self.family, &self.variant, self.size, Some(block))?;
@@ -111,7 +111,7 @@ impl Subject for BuiltIn {
 }
 
 /// With the variant, if `name` is one kernel.
-fn find(kernels: &Kernels, name: &str) -> Result<(Family, Option<String>), Failure> {
+fn find(kernels: &Module, name: &str) -> Result<(Family, Option<String>), Failure> {
     if let Ok(family) = Family::from_str(&name.replace('_', "-"), true) {
         return Ok((family, None));
     }
@@ -123,7 +123,7 @@ fn find(kernels: &Kernels, name: &str) -> Result<(Family, Option<String>), Failu
         }
     }
     let commands: Vec<_> = Family::value_variants().iter().map(|&family| name_of(family)).collect();
-    Err(Failure::Input(format!(
+    Err(Failure::NoSuchKernel(format!(
         "`{name}` is not a built-in kernel to tune. Give one of {}, or a .ptx file or crate and then its kernel",
         commands.join(", ")
     )))
@@ -137,7 +137,7 @@ fn workload(
 ) -> Result<Box<dyn Workload>, Failure> {
     let ladder = family.ladder(size, block);
     let names: Vec<_> = ladder.iter().map(|rung| rung.variant.as_str()).collect();
-    let unknown = Failure::Input(format!(
+    let unknown = Failure::Usage(format!(
         "{} has no variant `{variant}`. Give one of {}",
         name_of(family),
         names.join(", ")

@@ -7,13 +7,14 @@ mod trial;
 pub use trial::{Standing, Trial};
 
 use crate::cli::Global;
-use crate::device::{DeviceInfo, Kernel, LoadedProgram};
 use crate::failure::Failure;
-use crate::kernels::Kernels;
+use crate::kernels;
 use crate::parse;
 use serde::Serialize;
 use std::collections::HashSet;
 use trial::Measured;
+use warplab::Kernel;
+use warplab::internal::DeviceInfo;
 use warplab_grid::{Dim3, Extent};
 
 #[derive(clap::Args)]
@@ -57,10 +58,10 @@ pub struct Skipped {
 
 /// A kernel with its data, which can be run at any block shape.
 trait Subject {
-    fn kernel(&self) -> (&LoadedProgram, &Kernel);
+    fn kernel(&self) -> &Kernel;
     fn size(&self) -> Extent;
     fn usual_blocks(&self) -> Vec<Dim3>;
-    /// [`Failure::Input`] means that the shape does not suit the kernel.
+    /// A [refusal](Failure::is_refusal) means that the shape does not suit the kernel.
     fn attempt(&mut self, block: Dim3) -> Result<Measured, Failure>;
 
     fn notices(&self) -> Vec<String> {
@@ -71,10 +72,10 @@ trait Subject {
 pub fn run(args: &Args, global: &Global) -> Result<TuneReport, Failure> {
     match &args.kernel[..] {
         [name] if args.own.is_unused() => {
-            let kernels = Kernels::open(global)?;
+            let kernels = kernels::built_in(global)?;
             sweep(&mut built_in::BuiltIn::new(kernels, name, args.variant.as_deref(), args.size)?, args)
         }
-        [_] => Err(Failure::Input(
+        [_] => Err(Failure::Usage(
             "a built-in kernel brings its own arguments, grid and tolerance. For your own, give the file and then the kernel's name".into(),
         )),
         _ => sweep(&mut own::Own::new(args, global)?, args),
@@ -86,14 +87,13 @@ fn sweep(subject: &mut dyn Subject, args: &Args) -> Result<TuneReport, Failure> 
     // A shape that ran twice would tie with itself.
     let mut seen = HashSet::new();
     let (mut trials, mut skipped) = (Vec::<Trial>::new(), Vec::new());
+    let mut first_refusal = None;
     for block in args.block.into_iter().chain(others).filter(|&block| seen.insert(block)) {
         match subject.attempt(block) {
-            Ok(measured) => {
-                let (loaded, kernel) = subject.kernel();
-                trials.push(Trial::new(loaded.device.as_ref(), kernel, measured)?);
-            }
-            Err(Failure::Input(reason)) if Some(block) != args.block => {
-                skipped.push(Skipped { block, reason })
+            Ok(measured) => trials.push(Trial::new(subject.kernel(), measured)?),
+            Err(refusal) if refusal.is_refusal() && Some(block) != args.block => {
+                skipped.push(Skipped { block, reason: refusal.to_string() });
+                first_refusal.get_or_insert(refusal);
             }
             Err(Failure::Fault(fault)) => {
                 return Err(Failure::Fault(format!("with block {block}: {fault}")));
@@ -105,16 +105,16 @@ fn sweep(subject: &mut dyn Subject, args: &Args) -> Result<TuneReport, Failure> 
             break;
         }
     }
-    if let ([], [first, ..]) = (&trials[..], &skipped[..]) {
-        return Err(Failure::Input(first.reason.clone()));
+    if let Some(refusal) = first_refusal.filter(|_| trials.is_empty()) {
+        return Err(refusal);
     }
     let standings = trial::standings(&trials.iter().map(|trial| trial.time).collect::<Vec<_>>());
     trials.iter_mut().zip(standings).for_each(|(trial, standing)| trial.standing = standing);
 
-    let (loaded, kernel) = subject.kernel();
+    let kernel = subject.kernel();
     Ok(TuneReport {
-        kernel: kernel.name.clone(),
-        device: loaded.device.info().clone(),
+        kernel: kernel.name().into(),
+        device: kernel.device().info().clone(),
         size: subject.size(),
         verified: trials.iter().all(|trial| trial.verified),
         trials,

@@ -4,10 +4,11 @@ use super::trial::Measured;
 use super::{Args, Subject};
 use crate::arguments::{self, Arguments, compare};
 use crate::cli::Global;
-use crate::device::{Buffer, DeviceKind, Kernel, LoadedProgram, Work};
 use crate::failure::Failure;
 use crate::kernels::find::NamedKernel;
 use crate::parse;
+use warplab::internal::DeviceKind;
+use warplab::{Buffer, Kernel};
 use warplab_grid::{Dim3, Extent, Launch, grouped};
 
 #[derive(clap::Args)]
@@ -63,21 +64,22 @@ impl<'a> Own<'a> {
         let options = &args.own;
         let (first_block, threads) = match (args.block, options.grid, args.size, &args.variant) {
             (.., Some(_)) => {
-                return Err(Failure::Input(
+                return Err(Failure::Usage(
                     "--variant is for built-in kernels. Leave it out".into(),
                 ));
             }
             (Some(block), Some(grid), ..) => (block, Launch::new(grid, block).threads()),
             (Some(block), None, Some(size), _) => (block, size),
             _ => {
-                return Err(Failure::Input(
+                return Err(Failure::Usage(
                     "the other shapes are checked against a launch that you know is right. Give --block, with --grid or --size".into(),
                 ));
             }
         };
         let mut named = NamedKernel::from_words(&args.kernel, global)?;
-        if named.loaded.device.info().kind == DeviceKind::Sim {
-            named.kernel.needs.registers = options.registers.or(named.kernel.needs.registers);
+        if let Some(registers) = options.registers.filter(|_| named.module.device().is_simulator())
+        {
+            named.kernel.set_registers(registers);
         }
         if let Some(grid) = options.grid {
             named.kernel.check(Launch::new(grid, first_block))?;
@@ -92,22 +94,23 @@ impl<'a> Own<'a> {
         let shared = u32::try_from(per_thread)
             .unwrap_or(u32::MAX)
             .saturating_add(self.options.shared.unwrap_or(0));
-        Ok(self.named.loaded.device.info().limits.covering(
+        Ok(self.named.module.device().info().limits.covering(
             self.threads,
             block,
             shared,
-            &self.named.kernel.needs,
+            &self.named.kernel.needs(),
         )?)
     }
 
     /// The first shape's buffers become the reference.
-    fn difference(&mut self, buffers: &[&Buffer]) -> Result<Option<String>, Failure> {
+    fn difference(&mut self, buffers: &[&Buffer<u8>]) -> Result<Option<String>, Failure> {
         let Some(reference) = &self.reference else {
             self.reference = Some(
-                buffers
-                    .iter()
-                    .map(|buffer| compare::download(buffer, u64::MAX))
-                    .collect::<Result<_, _>>()?,
+                buffers.iter().map(|buffer| compare::download(buffer, u64::MAX)).collect::<Result<
+                    _,
+                    Failure,
+                >>(
+                )?,
             );
             return Ok(None);
         };
@@ -134,8 +137,8 @@ impl<'a> Own<'a> {
 }
 
 impl Subject for Own<'_> {
-    fn kernel(&self) -> (&LoadedProgram, &Kernel) {
-        (&self.named.loaded, &self.named.kernel)
+    fn kernel(&self) -> &Kernel {
+        &self.named.kernel
     }
 
     fn size(&self) -> Extent {
@@ -148,20 +151,20 @@ impl Subject for Own<'_> {
 
     fn attempt(&mut self, block: Dim3) -> Result<Measured, Failure> {
         let launch = self.launch(block)?;
-        let device = self.named.loaded.device.clone();
-        let bound = self.arguments.bind(&device, &self.named.kernel)?;
+        let device = self.named.module.device().clone();
+        let bound = self.arguments.bind(&self.named.module, &self.named.kernel)?;
         let buffers: Vec<_> = bound.buffers.iter().flatten().collect();
         // What a GPU leaves in unwritten memory differs from run to run, and must not count as a result.
         for ((arg, _), buffer) in self.arguments.arrays().zip(&buffers) {
             if self.arguments.is_uninitialized(arg) && device.info().kind == DeviceKind::Gpu {
-                buffer.fill(0xff)?;
+                buffer.fill_bytes(0xff)?;
             }
         }
         let call = self.named.kernel.call(launch, bound.parameters)?;
-        let observed = device.launch(&call)?;
+        let observed = call.run()?;
         let difference = self.difference(&buffers)?;
         let time = if difference.is_none() && observed.output.is_empty() {
-            device.time(Work::Calls(&[call]))?
+            device.time(&[call])?
         } else {
             None
         };
@@ -171,15 +174,15 @@ impl Subject for Own<'_> {
     }
 
     fn notices(&self) -> Vec<String> {
-        let on_gpu = self.named.loaded.device.info().kind == DeviceKind::Gpu;
+        let on_gpu = self.named.module.device().info().kind == DeviceKind::Gpu;
         let assumptions = [
             (on_gpu && self.options.bytes_moved.is_none()).then(|| {
                 "bandwidth counts each buffer once; give the true traffic with --bytes-moved".into()
             }),
-            self.named.kernel.needs.registers.is_none().then(|| {
+            self.named.kernel.needs().registers.is_none().then(|| {
                 format!(
                     "occupancy assumes {} registers; give yours with --registers",
-                    crate::device::sim::ASSUMED_REGISTERS
+                    warplab_sim::ASSUMED_REGISTERS
                 )
             }),
         ];

@@ -1,8 +1,9 @@
 //! One block shape's result, and how it stands against the others.
 
-use crate::device::{Device, Kernel, Observed, Timing};
 use crate::failure::Failure;
 use serde::Serialize;
+use warplab::Kernel;
+use warplab::internal::{Observed, Timing};
 use warplab_grid::{Launch, WARP_SIZE};
 
 /// Medians closer than this share are a tie, however steady the batches were: one run of the
@@ -46,11 +47,11 @@ pub struct Measured {
 }
 
 impl Trial {
-    pub fn new(device: &dyn Device, kernel: &Kernel, measured: Measured) -> Result<Self, Failure> {
+    pub fn new(kernel: &Kernel, measured: Measured) -> Result<Self, Failure> {
         let Measured { launch, difference, time, bytes_moved, observed } = measured;
         let blocks_per_sm =
-            device.resident_blocks(kernel, launch.block.count() as u32, launch.shared_bytes)?;
-        let most_warps = device.info().limits.threads_per_sm / WARP_SIZE;
+            kernel.resident_blocks(launch.block.count() as u32, launch.shared_bytes)?;
+        let most_warps = kernel.device().info().limits.threads_per_sm / WARP_SIZE;
         Ok(Self {
             launch,
             verified: difference.is_none(),

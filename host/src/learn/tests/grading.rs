@@ -1,9 +1,9 @@
 //! Answers to `first_index`, written in PTX so that each does exactly one thing wrong.
 
-use crate::device::Program;
 use crate::learn::grader::SOLUTIONS;
 use crate::learn::judge::{Judgement, judge};
 use crate::learn::{Course, Measure, Miss, Reason};
+use warplab::internal::Program;
 use warplab_grid::Dim3;
 use warplab_sim::finding::Kind;
 
@@ -16,7 +16,7 @@ fn judged(body: &str) -> Judgement {
          ld.param.u64 %out, [out]; mov.u32 %t, %tid.x; mov.u32 %n, %ntid.x;\n\
          mul.lo.u32 %v, %t, %t; mad.wide.u32 %at, %t, 4, %out;\n{body}\nret; }}"
     );
-    let (course, answer) = (Course::load(None).unwrap(), Program::parse("", ptx, None).unwrap());
+    let (course, answer) = (Course::load(None).unwrap(), Program::parse("", ptx).unwrap());
     judge(course.find("first_index").unwrap(), &SOLUTIONS.program().unwrap(), &answer, 1).unwrap()
 }
 

@@ -50,18 +50,16 @@ fn each_exercise_is_complete() {
 
 mod gpu {
     use super::*;
-    use crate::device::Device;
-    use crate::device::gpu::Gpu;
-    use std::rc::Rc;
+    use warplab::Device;
 
     #[test]
     #[ignore = "needs a GPU"]
     fn each_solution_gives_what_the_cpu_does() {
-        let gpu: Rc<dyn Device> = Rc::new(Gpu::open(None, "").unwrap());
+        let gpu = Device::gpu().unwrap();
         let program = SOLUTIONS.program().unwrap();
         solutions_match_the_reference(|name, case, contents| {
-            let staged = Staged::new(gpu.clone(), &program, name, case, contents).unwrap();
-            gpu.launch(&staged.call).unwrap();
+            let staged = Staged::new(&gpu, &program, name, case, contents).unwrap();
+            staged.call.run().unwrap();
             println!("{name}: grid {}, block {}", case.launch.grid, case.launch.block);
             staged.contents().unwrap()
         });

@@ -5,8 +5,8 @@ mod junit;
 
 use super::findings;
 use crate::failure::Failure;
-use crate::sources::Sources;
 use std::path::PathBuf;
+use warplab::internal::Sources;
 use warplab_sim::finding::Finding;
 
 #[derive(clap::Args)]

@@ -1,79 +1,87 @@
 //! Driver failures in words: the cause, the fix, and the driver's own code.
 
 use super::forward::{self, FailedCall};
-use crate::failure::Failure;
+use crate::error::{Error, ErrorKind, Result};
 use cust::error::CudaResult;
 use std::ffi::CStr;
 
 /// Runs cust code, and fails if any driver call in it did, even one whose result cust drops.
-pub fn checked<T>(doing: &str, action: impl FnOnce() -> CudaResult<T>) -> Result<T, Failure> {
+pub fn checked<T>(doing: &str, action: impl FnOnce() -> CudaResult<T>) -> Result<T> {
     forward::take_failure();
     let result = action();
     match (forward::take_failure(), result) {
         (Some(call), _) => Err(explain(doing, call)),
         (None, result) => {
-            result.map_err(|error| Failure::Environment(format!("{doing} failed: {error:?}")))
+            result.map_err(|error| ErrorKind::Driver.because(format!("{doing} failed: {error:?}")))
         }
     }
 }
 
-fn explain(doing: &str, FailedCall { function, code }: FailedCall) -> Failure {
-    use Failure::{Environment, Fault, Input};
-    let (failure, cause): (fn(String) -> Failure, &str) = match code {
+fn explain(doing: &str, FailedCall { function, code }: FailedCall) -> Error {
+    use ErrorKind::*;
+    let (kind, cause) = match code {
         2 => (
-            Environment,
+            OutOfMemory,
             "the GPU is out of memory. Choose a smaller size, or stop other programs on it (nvidia-smi lists them)",
         ),
         34 => (
-            Environment,
+            Driver,
             "the CUDA library is the toolkit's stub, not a driver. Take its `stubs` folder off the library path",
         ),
         46 => (
-            Environment,
+            NoGpu,
             "the GPU is busy or reserved by another process. Wait, or choose another with --device gpu:N",
         ),
-        100 if std::env::var_os("CUDA_VISIBLE_DEVICES").is_some() => (
-            Environment,
-            "CUDA_VISIBLE_DEVICES hides every GPU. Unset it, or set it to a GPU's number",
-        ),
-        100 => (Environment, "the driver finds no GPU. Check that nvidia-smi lists one"),
-        801 if std::env::var_os(warplab_driver::SOCKET_VARIABLE).is_some() => {
-            (Input, "the simulator does not support it. The report of `warplab exec` says why")
+        100 if std::env::var_os("CUDA_VISIBLE_DEVICES").is_some() => {
+            (NoGpu, "CUDA_VISIBLE_DEVICES hides every GPU. Unset it, or set it to a GPU's number")
         }
+        100 => (NoGpu, "the driver finds no GPU. Check that nvidia-smi lists one"),
+        801 if driver_is_simulator() => (
+            Unsupported,
+            "the simulator does not support it. The report of `warplab exec` says why",
+        ),
         35 | 222 | 801 => (
-            Environment,
+            Driver,
             "the NVIDIA driver is too old for this. Update it; PTX 7.8 needs version 520 or later",
         ),
-        221 => (Environment, "the driver's PTX compiler is missing. Reinstall the NVIDIA driver"),
+        221 => (Driver, "the driver's PTX compiler is missing. Reinstall the NVIDIA driver"),
         803 | 804 => (
-            Environment,
+            Driver,
             "the CUDA library does not match the kernel's driver. Reboot, or reinstall the NVIDIA driver",
         ),
         200 | 209 | 218 => (
-            Input,
+            InvalidPtx,
             "the driver cannot compile this PTX for this GPU. Check its .target; ptxas names the line",
         ),
-        701 => (Input, "the block needs more registers than an SM has. Use a smaller block"),
+        701 => {
+            (IllegalLaunch, "the block needs more registers than an SM has. Use a smaller block")
+        }
         702 => (
-            Fault,
+            GpuFault,
             "the kernel ran too long and the display's watchdog ended it. Give each launch less work",
         ),
         700 | 717 => (
-            Fault,
-            "the kernel used an illegal address. Run it with --device sim to see the thread and the line",
+            GpuFault,
+            "the kernel used an illegal address. Run it on the simulator (--device sim) to see the thread and the line",
         ),
         716 => (
-            Fault,
-            "the kernel used a misaligned address. Run it with --device sim to see the thread and the line",
+            GpuFault,
+            "the kernel used a misaligned address. Run it on the simulator (--device sim) to see the thread and the line",
         ),
         710 | 714 | 715 | 718 | 719 => (
-            Fault,
-            "the kernel trapped or faulted. Run it with --device sim to see the thread and the line",
+            GpuFault,
+            "the kernel trapped or faulted. Run it on the simulator (--device sim) to see the thread and the line",
         ),
-        _ => (Environment, "the driver reports an error. `warplab doctor` checks the set-up"),
+        _ => (Driver, "the driver reports an error. `warplab doctor` checks the set-up"),
     };
     let name = driver_name(code).map(|name| format!(", {name}")).unwrap_or_default();
-    failure(format!("{doing} failed: {cause} ({function} gave code {code}{name})"))
+    kind.because(format!("{doing} failed: {cause} ({function} gave code {code}{name})"))
+}
+
+/// As it is under `warplab exec`.
+fn driver_is_simulator() -> bool {
+    let name = cust::device::Device::get_device(0).and_then(|device| device.name());
+    name.is_ok_and(|name| name == warplab_sim::DEVICE_NAME)
 }
 
 fn driver_name(code: u32) -> Option<String> {
@@ -89,13 +97,17 @@ fn driver_name(code: u32) -> Option<String> {
 mod tests {
     use super::*;
 
-    fn failure(code: u32) -> Failure {
+    fn failure(code: u32) -> Error {
         explain("launching", FailedCall { function: "cuLaunchKernel", code })
     }
 
     #[test]
-    fn the_exit_code_says_whose_fault_it_is() {
-        assert_eq!([700, 218, 2, 222].map(|code| failure(code).exit_code()), [1, 2, 3, 3]);
+    fn the_kind_says_whose_fault_it_is() {
+        use ErrorKind::*;
+        assert_eq!(
+            [700, 218, 2, 100, 222].map(|code| failure(code).kind()),
+            [GpuFault, InvalidPtx, OutOfMemory, NoGpu, Driver]
+        );
     }
 
     #[test]

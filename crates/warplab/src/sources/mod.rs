@@ -3,6 +3,7 @@
 mod parameters;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use warplab_sim::Outcome;
 use warplab_sim::finding::{Finding, Source};
@@ -24,10 +25,12 @@ pub struct Sources {
 pub enum Origin {
     /// Beside the PTX file, in the crate whose `ptx` folder holds it, or where the line table says.
     Disk,
-    /// The `src` folder of a crate that the binary carries.
-    Carried { folder: &'static str, src: include_dir::Dir<'static> },
+    /// A crate that the binary carries, with the text of each file by its path in the crate.
+    Carried { folder: &'static str, files: HashMap<String, &'static str> },
     /// A crate in this folder.
     Crate(PathBuf),
+    /// Unknown, so only an absolute path is believed.
+    Nowhere,
 }
 
 pub struct SourceFile<'a> {
@@ -62,11 +65,14 @@ impl Sources {
             return Some(SourceFile { path: file.into(), text: self.ptx.as_str().into() });
         }
         match &self.origin {
-            Origin::Carried { folder, src } => {
-                let text = src.get_file(file.strip_prefix("src/")?)?.contents_utf8()?;
+            Origin::Carried { folder, files } => {
+                let text = *files.get(file)?;
                 Some(SourceFile { path: format!("{folder}/{file}"), text: text.into() })
             }
             Origin::Crate(folder) => read(&folder.join(file)),
+            Origin::Nowhere => {
+                Some(Path::new(file)).filter(|path| path.is_absolute()).and_then(read)
+            }
             Origin::Disk => self.places(file).iter().find_map(|path| read(path)),
         }
     }

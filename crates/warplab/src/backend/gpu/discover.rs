@@ -2,8 +2,8 @@
 
 use super::error::checked;
 use super::forward;
-use crate::device::{DeviceInfo, DeviceKind};
-use crate::failure::Failure;
+use crate::backend::{DeviceInfo, DeviceKind};
+use crate::error::{ErrorKind, Result};
 use cust::device::Device;
 use cust::sys::CUdevice_attribute as Attribute;
 use warplab_grid::{Dim3, Limits};
@@ -12,27 +12,25 @@ use warplab_grid::{Dim3, Limits};
 const OLDEST_MAJOR: u32 = 7;
 
 /// Starts the driver. Having no GPU is a failure, with the reason.
-pub fn count() -> Result<u32, Failure> {
+pub fn count() -> Result<u32> {
     if !has_driver() {
         let library = forward::LIBRARY;
-        return Err(Failure::Environment(format!(
-            "no NVIDIA driver is installed ({library} was not found)"
-        )));
+        return Err(ErrorKind::NoGpu
+            .because(format!("no NVIDIA driver is installed ({library} was not found)")));
     }
     let count = checked("starting the NVIDIA driver", || {
         cust::init(cust::CudaFlags::empty())?;
         Device::num_devices()
     })?;
     if count == 0 {
-        return Err(Failure::Environment(
-            "the NVIDIA driver finds no GPU. Check that nvidia-smi lists one".into(),
-        ));
+        return Err(ErrorKind::NoGpu
+            .because("the NVIDIA driver finds no GPU. Check that nvidia-smi lists one"));
     }
     Ok(count)
 }
 
 /// The newest CUDA that the driver supports, as major and minor.
-pub fn cuda_version() -> Result<(u32, u32), Failure> {
+pub fn cuda_version() -> Result<(u32, u32)> {
     let version = checked("asking for the driver's version", cust::CudaApiVersion::get)?;
     Ok((version.major() as u32, version.minor() as u32))
 }
@@ -41,18 +39,14 @@ pub fn has_driver() -> bool {
     forward::driver().is_some()
 }
 
-pub fn describe(number: u32) -> Result<DeviceInfo, Failure> {
+pub fn describe(number: u32) -> Result<DeviceInfo> {
     checked(&format!("reading the limits of gpu:{number}"), || {
         let device = Device::get_device(number)?;
         let (major, minor) = capability(device);
         let name = device.name()?;
         Ok(DeviceInfo {
             // Under `warplab exec`, the driver is the simulator.
-            kind: if name == warplab_driver::DEVICE_NAME {
-                DeviceKind::Sim
-            } else {
-                DeviceKind::Gpu
-            },
+            kind: if name == warplab_sim::DEVICE_NAME { DeviceKind::Sim } else { DeviceKind::Gpu },
             id: format!("gpu:{number}"),
             name,
             arch: format!("sm_{major}{minor}"),
@@ -65,15 +59,14 @@ pub fn describe(number: u32) -> Result<DeviceInfo, Failure> {
 }
 
 /// The GPU, if it is new enough for our kernels.
-pub fn usable(number: u32, info: &DeviceInfo) -> Result<Device, Failure> {
+pub fn usable(number: u32, info: &DeviceInfo) -> Result<Device> {
     let (device, (major, _)) = checked("opening the GPU", || {
         Device::get_device(number).map(|device| (device, capability(device)))
     })?;
     if major < OLDEST_MAJOR {
         let DeviceInfo { name, arch, .. } = info;
-        return Err(Failure::Environment(format!(
-            "the {name} is {arch}, and the kernels need sm_70 or newer"
-        )));
+        return Err(ErrorKind::NoGpu
+            .because(format!("the {name} is {arch}, and the kernels need sm_70 or newer")));
     }
     Ok(device)
 }

@@ -1,16 +1,16 @@
 //! An NVIDIA GPU, through cust.
 
-mod capture;
 pub mod discover;
 mod error;
 mod forward;
 mod timing;
 
 use super::{
-    Address, Call, Device, DeviceInfo, DeviceKind, Kernel, ModuleId, Observed, Program, Room,
+    Address, Backend, DeviceInfo, DeviceKind, Entry, MemoryBudget, ModuleId, Observed, Request,
     Timing, Work,
 };
-use crate::failure::Failure;
+use crate::error::{ErrorKind, Result};
+use crate::program::Program;
 use cust::context::Context;
 use cust::error::CudaResult;
 use cust::function::{Function, FunctionAttribute};
@@ -23,9 +23,24 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::{CString, c_void};
 use warplab_grid::{Dim3, KernelNeeds};
+use warplab_sim::observe::Watcher;
+
+#[derive(Default)]
+pub struct GpuSettings {
+    /// `None` for the first that works.
+    pub number: Option<u32>,
+    /// Why this device was chosen.
+    pub reason: String,
+    /// Without it, what a kernel prints goes to standard output, where the driver writes it.
+    pub catch_output: Option<CatchOutput>,
+}
+
+/// Runs an action, and gives what it wrote to standard output.
+pub type CatchOutput = fn(&mut dyn FnMut()) -> std::io::Result<String>;
 
 pub struct Gpu {
     info: DeviceInfo,
+    catch_output: Option<CatchOutput>,
     // Fields drop in this order, and the context must outlive the rest.
     allocations: RefCell<BTreeMap<Address, DeviceBuffer<u8>>>,
     modules: RefCell<Vec<Module>>,
@@ -34,25 +49,24 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the GPU with this number, or else the first that works.
-    pub fn open(number: Option<u32>, reason: &str) -> Result<Self, Failure> {
+    pub fn open(settings: GpuSettings) -> Result<Self> {
         let count = discover::count()?;
-        match number {
-            Some(number) if number >= count => Err(Failure::Environment(format!(
+        match settings.number {
+            Some(number) if number >= count => Err(ErrorKind::NoGpu.because(format!(
                 "there is no gpu:{number}; the last is gpu:{}. `warplab devices` lists them",
                 count - 1
             ))),
-            Some(number) => Self::open_one(number, reason),
-            None => Self::open_one(0, reason).or_else(|failure| {
-                (1..count).find_map(|number| Self::open_one(number, reason).ok()).ok_or(failure)
+            Some(number) => Self::open_one(number, &settings),
+            None => Self::open_one(0, &settings).or_else(|failure| {
+                (1..count).find_map(|number| Self::open_one(number, &settings).ok()).ok_or(failure)
             }),
         }
     }
 
-    fn open_one(number: u32, reason: &str) -> Result<Self, Failure> {
+    fn open_one(number: u32, settings: &GpuSettings) -> Result<Self> {
         let mut info = discover::describe(number)?;
         info.reason = match info.kind {
-            DeviceKind::Gpu => reason.into(),
+            DeviceKind::Gpu => settings.reason.clone(),
             DeviceKind::Sim => {
                 "`warplab exec` made it the CUDA driver, and reports its findings".into()
             }
@@ -63,6 +77,7 @@ impl Gpu {
             let stream = Stream::new(StreamFlags::DEFAULT, None)?;
             Ok(Self {
                 info,
+                catch_output: settings.catch_output,
                 allocations: RefCell::default(),
                 modules: RefCell::default(),
                 stream,
@@ -88,7 +103,7 @@ impl Gpu {
     fn function<'m>(
         &self,
         modules: &'m [Module],
-        kernel: &Kernel,
+        kernel: &Entry,
         shared_bytes: u32,
     ) -> CudaResult<Function<'m>> {
         let function = modules[kernel.module.0].get_function(&kernel.name)?;
@@ -104,18 +119,18 @@ impl Gpu {
         Ok(function)
     }
 
-    /// Does the look-ups once, and returns what puts the call on the stream.
+    /// Does the look-ups once, and returns what puts the launch on the stream.
     fn launcher<'a>(
         &'a self,
         modules: &'a [Module],
-        call: &'a Call,
+        request: &'a Request,
     ) -> CudaResult<impl Fn() -> CudaResult<()> + 'a> {
-        let Call { kernel, launch, args } = call;
+        let Request { kernel, launch, args } = request;
         let function = self.function(modules, kernel, launch.shared_bytes)?;
         let pointers: Vec<*mut c_void> =
-            args.iter().map(|arg| arg.0.as_ptr().cast_mut().cast()).collect();
+            args.iter().map(|arg| arg.as_ptr().cast_mut().cast()).collect();
         let axes = |dim: Dim3| (dim.x, dim.y, dim.z);
-        // SAFETY: a `Call` has one argument of the right width for each parameter, and the driver only
+        // SAFETY: a `Request` has one argument of the right width for each parameter, and the driver only
         // reads them. A kernel can harm device memory alone, which the host reads as plain bytes.
         Ok(move || unsafe {
             self.stream.launch(
@@ -129,17 +144,17 @@ impl Gpu {
     }
 }
 
-impl Device for Gpu {
+impl Backend for Gpu {
     fn info(&self) -> &DeviceInfo {
         &self.info
     }
 
-    fn room(&self) -> Result<Room, Failure> {
+    fn memory_budget(&self) -> Result<MemoryBudget> {
         let (free, _) = checked("asking for the GPU's free memory", cust::memory::mem_get_info)?;
-        Ok(Room::Own { free: free as u64 })
+        Ok(MemoryBudget::Own { free: free as u64 })
     }
 
-    fn allocate(&self, name: &str, bytes: u64) -> Result<Address, Failure> {
+    fn allocate(&self, name: &str, bytes: u64) -> Result<Address> {
         // At least one byte, since cust makes every empty buffer the same null pointer.
         let len = bytes.max(1) as usize;
         // SAFETY: any bytes are valid as `u8`.
@@ -156,30 +171,31 @@ impl Device for Gpu {
         self.allocations.borrow_mut().remove(&address);
     }
 
-    fn write(&self, to: Address, bytes: &[u8]) -> Result<(), Failure> {
+    fn write(&self, to: Address, bytes: &[u8]) -> Result<()> {
         if bytes.is_empty() {
             return Ok(());
         }
         checked("copying to the GPU", || self.slice(to, bytes.len()).copy_from(bytes))
     }
 
-    fn read(&self, from: Address, bytes: &mut [u8]) -> Result<(), Failure> {
+    fn read(&self, from: Address, bytes: &mut [u8]) -> Result<()> {
         if bytes.is_empty() {
             return Ok(());
         }
         checked("copying from the GPU", || self.slice(from, bytes.len()).copy_to(bytes))
     }
 
-    fn fill(&self, to: Address, bytes: u64, value: u8) -> Result<(), Failure> {
+    fn fill(&self, to: Address, bytes: u64, value: u8) -> Result<()> {
         if bytes == 0 {
             return Ok(());
         }
         checked("filling GPU memory", || self.slice(to, bytes as usize).set_8(value))
     }
 
-    fn load(&self, program: &Program) -> Result<ModuleId, Failure> {
+    fn load(&self, program: &Program) -> Result<ModuleId> {
         let text = CString::new(program.text.as_str()).map_err(|_| {
-            Failure::Input(format!("{} holds a NUL byte, so it is not PTX text", program.name))
+            ErrorKind::InvalidPtx
+                .because(format!("{} holds a NUL byte, so it is not PTX text", program.name))
         })?;
         let module =
             checked(&format!("loading {}", program.name), || Module::from_ptx_cstr(&text, &[]))?;
@@ -188,7 +204,7 @@ impl Device for Gpu {
         Ok(ModuleId(modules.len() - 1))
     }
 
-    fn needs(&self, module: ModuleId, kernel: &str) -> Result<KernelNeeds, Failure> {
+    fn needs(&self, module: ModuleId, kernel: &str) -> Result<KernelNeeds> {
         let modules = self.modules.borrow();
         checked(&format!("looking up `{kernel}`"), || {
             let function = modules[module.0].get_function(kernel)?;
@@ -201,12 +217,7 @@ impl Device for Gpu {
         })
     }
 
-    fn resident_blocks(
-        &self,
-        kernel: &Kernel,
-        threads: u32,
-        shared_bytes: u32,
-    ) -> Result<u32, Failure> {
+    fn resident_blocks(&self, kernel: &Entry, threads: u32, shared_bytes: u32) -> Result<u32> {
         let modules = self.modules.borrow();
         checked("asking the driver for occupancy", || {
             self.function(&modules, kernel, shared_bytes)?
@@ -214,45 +225,45 @@ impl Device for Gpu {
         })
     }
 
-    fn launch(&self, call: &Call) -> Result<Observed, Failure> {
+    fn launch(&self, request: &Request, _: Option<&mut dyn Watcher>) -> Result<Observed> {
         let modules = self.modules.borrow();
         let run = || {
-            checked(&format!("running `{}`", call.kernel.name), || {
-                self.launcher(&modules, call)?()?;
+            checked(&format!("running `{}`", request.kernel.name), || {
+                self.launcher(&modules, request)?()?;
                 self.stream.synchronize()
             })
         };
-        if !call.kernel.prints {
+        let Some(catch_output) = self.catch_output.filter(|_| request.kernel.prints) else {
             return run().map(|()| Observed::default());
-        }
-        let caught = capture::printed_during(run).map_err(|error| {
-            Failure::Environment(format!("cannot catch what the kernel prints: {error}"))
+        };
+        let mut result = Ok(());
+        let output = catch_output(&mut || result = run()).map_err(|error| {
+            ErrorKind::Driver.because(format!("cannot catch what the kernel prints: {error}"))
         })?;
-        match caught {
-            (Err(Failure::Fault(fault)), output) if !output.is_empty() => {
-                Err(Failure::Fault(format!("{fault}\nBefore that it printed:\n{output}")))
+        match result {
+            Err(fault) if fault.kind() == ErrorKind::GpuFault && !output.is_empty() => {
+                Err(fault.kind().because(format!("{fault}\nBefore that it printed:\n{output}")))
             }
-            (result, output) => result.map(|()| Observed { output, ..Observed::default() }),
+            result => result.map(|()| Observed { output, ..Observed::default() }),
         }
     }
 
-    fn time(&self, work: Work) -> Result<Option<Timing>, Failure> {
+    fn time(&self, work: Work) -> Result<Option<Timing>> {
         if self.info.kind == DeviceKind::Sim {
             return Ok(None);
         }
         let modules = self.modules.borrow();
         let timing = checked("timing", || match work {
-            Work::Calls(calls) => {
-                let launchers: Vec<_> = calls
+            Work::Launches(requests) => {
+                let launchers: Vec<_> = requests
                     .iter()
-                    .map(|call| self.launcher(&modules, call))
+                    .map(|request| self.launcher(&modules, request))
                     .collect::<CudaResult<_>>()?;
                 timing::measure(&self.stream, || launchers.iter().try_for_each(|launch| launch()))
             }
-            Work::Copy { from, to } => {
-                let [from, mut to] =
-                    [from, to].map(|buffer| self.slice(buffer.address(), buffer.bytes() as usize));
-                // SAFETY: both buffers are borrowed until `measure` has waited for the last copy.
+            Work::Copy { from, to, bytes } => {
+                let [from, mut to] = [from, to].map(|address| self.slice(address, bytes as usize));
+                // SAFETY: the caller holds both buffers until `measure` has waited for the last copy.
                 timing::measure(&self.stream, || unsafe { to.async_copy_from(&from, &self.stream) })
             }
         })?;

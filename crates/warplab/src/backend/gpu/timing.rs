@@ -1,6 +1,6 @@
 //! Times GPU work between two events, never with the host's clock and never on its first run.
 
-use crate::device::Timing;
+use crate::backend::Timing;
 use cust::error::CudaResult;
 use cust::event::{Event, EventFlags};
 use cust::stream::Stream;

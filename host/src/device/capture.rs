@@ -4,7 +4,7 @@ use std::io;
 
 /// Runs `action`, and gives what it wrote to standard output.
 #[cfg(unix)]
-pub fn printed_during<T>(action: impl FnOnce() -> T) -> io::Result<(T, String)> {
+pub fn printed_during(action: &mut dyn FnMut()) -> io::Result<String> {
     use std::io::{Read, Seek};
     use std::os::fd::{AsFd, AsRawFd};
 
@@ -19,16 +19,17 @@ pub fn printed_during<T>(action: impl FnOnce() -> T) -> io::Result<(T, String)> 
 
     let (original, mut file) = (io::stdout().as_fd().try_clone_to_owned()?, tempfile::tempfile()?);
     send_output_to(&file)?;
-    let result = action();
+    action();
     send_output_to(&original)?;
     let mut bytes = Vec::new();
     file.rewind()?;
     file.read_to_end(&mut bytes)?;
-    Ok((result, String::from_utf8_lossy(&bytes).into_owned()))
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// The Windows driver has a C runtime of its own, out of our reach, so it prints where it likes.
 #[cfg(not(unix))]
-pub fn printed_during<T>(action: impl FnOnce() -> T) -> io::Result<(T, String)> {
-    Ok((action(), String::new()))
+pub fn printed_during(action: &mut dyn FnMut()) -> io::Result<String> {
+    action();
+    Ok(String::new())
 }

@@ -36,13 +36,18 @@ pub fn driver() -> Option<&'static Library> {
 }
 
 /// cust takes the result for an enum of CUDA 11.4's codes, and a newer one would be undefined
-/// behaviour there. So it hears only "unknown", and the true code is kept for the message.
+/// behaviour there. So it hears of that only as "unknown", and the true code is kept for the message.
+/// The others pass, since a test may call cust itself.
 fn record(function: &'static str, code: u32) -> u32 {
     if code == SUCCESS {
         return SUCCESS;
     }
     FIRST_FAILURE.set(FIRST_FAILURE.get().or(Some(FailedCall { function, code })));
-    UNKNOWN
+    match code {
+        1..=8 | 34 | 100..=102 | 200..=202 | 205..=224 | 300..=304 | 400 | 401 | 500 | 600 => code,
+        700..=705 | 708..=720 | 800..=809 | 900..=911 => code,
+        _ => UNKNOWN,
+    }
 }
 
 macro_rules! forward {
@@ -108,10 +113,11 @@ forward! {
 }
 
 /// cust names these in code that we never call. Linux's linkers drop that code before they look
-/// for its symbols; Microsoft's does not, and we do not count on Apple's.
+/// for its symbols; Microsoft's does not, and we do not count on Apple's. Outside this repository,
+/// cust links against the toolkit, which has them.
 macro_rules! never_called {
     ($($name:ident)*) => {$(
-        #[cfg(not(target_os = "linux"))]
+        #[cfg(all(feature = "internal", not(target_os = "linux")))]
         #[unsafe(no_mangle)]
         extern "C" fn $name() -> u32 {
             record(stringify!($name), NOT_SUPPORTED)
