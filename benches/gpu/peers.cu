@@ -27,7 +27,7 @@ void require(bool holds, const char *what) {
 
 void check(cudaError_t result) { require(result == cudaSuccess, cudaGetErrorString(result)); }
 
-// The method of host/src/device/gpu/timing.rs.
+// The method of crates/warplab/src/backend/gpu/timing.rs.
 void report(const std::string &name, const Run &run) {
   cudaEvent_t start, end;
   check(cudaEventCreate(&start));

@@ -16,7 +16,7 @@ TRITON_SHAPES = [(512, 4), (1024, 4), (1024, 8), (2048, 16)]
 
 
 def microseconds(run: Callable[[], object]) -> float:
-    """The method of host/src/device/gpu/timing.rs."""
+    """The method of crates/warplab/src/backend/gpu/timing.rs."""
     start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
 
     def per_run(runs: int) -> float:

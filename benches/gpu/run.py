@@ -111,7 +111,7 @@ def tables(results: dict[Case, Rates]) -> str:
         ]
         for case, rates in results.items()
     ]
-    ladders = [
+    variants = [
         [
             f"`{case.command}`",
             case.size,
@@ -121,7 +121,7 @@ def tables(results: dict[Case, Rates]) -> str:
         if case.n != ODD
     ]
     first = table(["Command", "Size", *names, "Our speed (target)"], peers)
-    return f"{first}\n\n{table(['Command', 'Size', 'Our variants'], ladders)}"
+    return f"{first}\n\n{table(['Command', 'Size', 'Our variants'], variants)}"
 
 
 def host_memory(warplab: Path, scratch: Path) -> str:

@@ -1,14 +1,13 @@
 //! The command line, and the way from it to a command.
 
 use crate::commands;
-use crate::device::{DeviceChoice, SimOptions};
 use crate::failure::Failure;
-use crate::picture::{Camera, Drawn};
+use crate::options::Global;
+use crate::picture::Drawn;
 use crate::render::Report;
 use clap::error::ErrorKind;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
-use std::sync::Arc;
 
 /// Write, run, check and learn CUDA kernels in Rust.
 #[derive(Parser)]
@@ -18,22 +17,6 @@ pub struct Cli {
     command: Command,
     #[command(flatten)]
     pub global: Global,
-}
-
-#[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Options of every command")]
-pub struct Global {
-    /// Where kernels run: auto, gpu, gpu:N, sim or sim:sm_XY
-    #[arg(long, global = true, env = "WARPLAB_DEVICE", default_value = "auto")]
-    pub device: DeviceChoice,
-    /// Print one JSON object instead of the report
-    #[arg(long, global = true)]
-    pub json: bool,
-    #[command(flatten)]
-    pub sim: SimOptions,
-    /// Set while a command runs with `--html` or `--svg`.
-    #[arg(skip)]
-    pub camera: Option<Arc<Camera>>,
 }
 
 #[derive(Subcommand)]
@@ -104,7 +87,9 @@ impl Cli {
             Command::Toolchain(args) => Box::new(commands::toolchain::run(args)?),
             Command::Exec(args) => Box::new(commands::exec::run(args, global)?),
             Command::Doctor => Box::new(commands::doctor::run(global)?),
-            Command::Completions(args) => Box::new(commands::completions::run(args)),
+            Command::Completions(args) => {
+                Box::new(commands::completions::run(args, Cli::command()))
+            }
 
             Command::Devices => Box::new(commands::devices::run(global)?),
             Command::Bench(args) => Box::new(commands::bench::run(args, global)?),
@@ -146,9 +131,4 @@ fn with_negatives_attached() -> Vec<OsString> {
 /// For a command line that does not parse, whose error must still be JSON.
 pub fn asks_for_json() -> bool {
     std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json")
-}
-
-/// As it is typed on the command line.
-pub fn name_of(choice: impl clap::ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

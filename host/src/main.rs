@@ -8,11 +8,13 @@ mod failure;
 mod kernels;
 mod learn;
 mod memory;
+mod options;
 mod parse;
 mod picture;
 mod pitfalls;
 mod quiz;
 mod render;
+mod trace;
 mod workload;
 
 use std::process::ExitCode;

@@ -1,11 +1,13 @@
 //! `warplab bench`
 
-use crate::cli::{Global, name_of};
+use crate::commands::variants::Family;
 use crate::failure::Failure;
-use crate::kernels;
-use crate::workload::ladder::Family;
+use crate::options::{Global, name_of};
+use crate::render::Report;
+use crate::render::device::device_field;
+use crate::render::text::{BAD, Page, bandwidth, microseconds, paint};
 use crate::workload::{FLOAT_BYTES, Job, samples};
-use crate::{memory, parse};
+use crate::{kernels, memory, parse};
 use clap::ValueEnum;
 use serde::Serialize;
 use warplab::Module;
@@ -57,27 +59,27 @@ pub fn run(args: &Args, global: &Global) -> Result<BenchReport, Failure> {
     let families = if args.families.is_empty() { Family::value_variants() } else { &args.families };
     let mut rows = Vec::new();
     for &family in families {
-        climb(&kernels, family, family.size_near(args.n), &mut rows)?;
+        time_variants(&kernels, family, family.size_near(args.n), &mut rows)?;
     }
     Ok(BenchReport { device, copy, rows })
 }
 
-fn climb(
+fn time_variants(
     kernels: &Module,
     family: Family,
     size: Extent,
     rows: &mut Vec<Row>,
 ) -> Result<(), Failure> {
     let mut inputs = Vec::new();
-    for rung in family.ladder(size, None) {
-        let job = Job::new(kernels, rung.workload.as_ref())?;
+    for variant in family.variants(size, None) {
+        let job = Job::new(kernels, variant.workload.as_ref())?;
         if inputs.is_empty() {
             inputs = job.sample_inputs(false)?;
         }
         let outcome = job.run(&inputs)?;
         rows.push(Row {
             command: name_of(family),
-            variant: rung.variant,
+            variant: variant.name,
             size,
             verified: outcome.is_clean(),
             time: outcome.time,
@@ -105,4 +107,39 @@ fn copy(kernels: &Module, n: u64) -> Result<Row, Failure> {
         time,
         gigabytes_per_second: time.map(|time| time.gigabytes_per_second(2 * from.bytes())),
     })
+}
+
+impl Report for BenchReport {
+    fn render(&self, page: &mut Page) {
+        page.heading("bench: each variant verified, then timed");
+        device_field(page, &self.device);
+        page.blank();
+        let rows: Vec<Vec<String>> =
+            std::iter::once(&self.copy).chain(&self.rows).map(|row| self.cells(row)).collect();
+        page.table(
+            &["command", "variant", "size", "median", "spread", "bandwidth", "of copy"],
+            &rows,
+            2,
+        );
+    }
+
+    fn is_clean(&self) -> bool {
+        self.copy.verified && self.rows.iter().all(|row| row.verified)
+    }
+}
+
+impl BenchReport {
+    fn cells(&self, row: &Row) -> Vec<String> {
+        let mut cells = vec![row.command.clone(), row.variant.clone(), row.size.to_string()];
+        match (row.time, row.gigabytes_per_second, self.copy.gigabytes_per_second) {
+            (Some(time), Some(rate), Some(copy_rate)) => cells.extend([
+                microseconds(time.median_us),
+                format!("{:.1}%", (time.max_us - time.min_us) / time.median_us * 100.0),
+                bandwidth(rate),
+                format!("{:.2}", rate / copy_rate),
+            ]),
+            _ => cells.push(paint(BAD, "WRONG")),
+        }
+        cells
+    }
 }

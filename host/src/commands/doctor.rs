@@ -1,10 +1,11 @@
 //! `warplab doctor`
 
 use super::toolchain::{self, ToolchainStatus};
-use crate::cli::Global;
 use crate::device::{self, DeviceChoice};
 use crate::failure::Failure;
-use crate::render::text::bytes;
+use crate::options::Global;
+use crate::render::Report;
+use crate::render::text::{GOOD, NOTICE, Page, bytes, paint, plain};
 use serde::Serialize;
 use std::path::Path;
 use warplab::internal::discover;
@@ -12,9 +13,9 @@ use warplab_toolchain::{Compiler, Toolchain};
 
 /// The first CUDA whose driver compiles the PTX that `build` writes.
 const OLDEST_CUDA: (u32, u32) = (11, 8);
-/// Room for the full compiler while it is being installed, and for builds afterwards.
-const ROOM_TO_INSTALL: u64 = 7 << 30;
-const ROOM_TO_BUILD: u64 = 256 << 20;
+/// Disk space for the full compiler while it is being installed, and for builds afterwards.
+const DISK_TO_INSTALL: u64 = 7 << 30;
+const DISK_TO_BUILD: u64 = 256 << 20;
 
 #[derive(Serialize)]
 pub struct Diagnosis {
@@ -103,9 +104,9 @@ fn compiler(status: &ToolchainStatus, for_files: warplab_toolchain::Result<Compi
 
 fn disk(cache: &Path, free: Option<u64>, is_installed: bool) -> Check {
     let (needed, purpose) = if is_installed {
-        (ROOM_TO_BUILD, "builds")
+        (DISK_TO_BUILD, "builds")
     } else {
-        (ROOM_TO_INSTALL, "the full compiler")
+        (DISK_TO_INSTALL, "the full compiler")
     };
     let fix = format!(
         "have {} free for {purpose}, or name another folder in WARPLAB_CACHE",
@@ -131,6 +132,18 @@ fn free_space(folder: &Path) -> Option<u64> {
         .map(|(_, disk)| disk.available_space())
 }
 
+impl Report for Diagnosis {
+    fn render(&self, page: &mut Page) {
+        for check in &self.checks {
+            let verdict = if check.ok { paint(GOOD, "ok ") } else { paint(NOTICE, "no ") };
+            page.field(check.name, format_args!("{verdict} {}", plain(&check.found)));
+            for line in check.fix.iter().flat_map(|fix| fix.lines()) {
+                page.field("", format_args!("    {line}"));
+            }
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -142,7 +155,7 @@ mod tests {
     }
 
     #[test]
-    fn an_installed_compiler_needs_less_room() {
+    fn an_installed_compiler_needs_less_disk() {
         let gibibyte = |is_installed| disk(Path::new("cache"), Some(1 << 30), is_installed);
         assert!(gibibyte(true).ok);
         assert!(gibibyte(false).fix.unwrap().contains("7 GiB"));

@@ -1,4 +1,5 @@
-//! A file for each command: its options, and a `run` that returns data for `render`.
+//! A file or a folder for each command: its options, a `run` that returns a report, and that
+//! report's text.
 
 pub mod add;
 pub mod bench;
@@ -13,7 +14,6 @@ pub mod learn;
 pub mod matrix_add;
 pub mod new;
 pub mod occupancy;
-mod operands;
 pub mod overhead;
 pub mod pitfall;
 pub mod quiz;
@@ -23,4 +23,5 @@ pub mod scale;
 pub mod toolchain;
 pub mod transpose;
 pub mod tune;
+mod variants;
 pub mod volume;

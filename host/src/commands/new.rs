@@ -1,6 +1,8 @@
 //! `warplab new`
 
 use crate::failure::Failure;
+use crate::render::Report;
+use crate::render::text::{Page, plain};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -75,6 +77,19 @@ fn package_name(dir: &Path) -> String {
         name
     } else {
         format!("cuda-{name}").trim_end_matches('-').to_owned()
+    }
+}
+
+impl Report for NewProject {
+    fn render(&self, page: &mut Page) {
+        page.heading(format_args!("Wrote a project to {}. In that folder:", plain(&self.dir)));
+        page.field("kernel", "kernels/src/lib.rs");
+        page.field("host", "src/main.rs");
+        page.field(
+            "test",
+            "cargo test                  with a GPU\nwarplab exec -- cargo test  on the simulator",
+        );
+        page.field("more", "README.md");
     }
 }
 

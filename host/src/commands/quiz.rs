@@ -1,7 +1,7 @@
 //! `warplab quiz`
 
-use crate::cli::{Global, name_of};
 use crate::failure::Failure;
+use crate::options::{Global, name_of};
 use crate::quiz::{self, Entry, MOST_QUESTIONS, Mark, Question, Topic};
 use crate::{parse, render};
 use serde::Serialize;

@@ -1,7 +1,8 @@
 //! `warplab toolchain install` and `warplab toolchain status`
 
 use crate::failure::Failure;
-use crate::render;
+use crate::render::text::{GOOD, Page, paint, plain};
+use crate::render::{self, Report};
 use serde::Serialize;
 use warplab_toolchain::{Compiler, Route, Toolchain};
 
@@ -71,5 +72,19 @@ impl CompilerStatus {
     pub fn remedy(&self) -> String {
         let needs: String = self.missing.iter().map(|need| format!("\nit needs {need}")).collect();
         format!("run `{}`{needs}", self.install_command)
+    }
+}
+
+impl Report for ToolchainStatus {
+    fn render(&self, page: &mut Page) {
+        page.heading("Kernel compilers");
+        page.field("cache", plain(&self.cache));
+        for (label, status) in [("full", &self.full), ("light", &self.light)] {
+            if status.installed {
+                page.field(label, paint(GOOD, "installed"));
+            } else {
+                page.field(label, format_args!("not installed: {}", status.remedy()));
+            }
+        }
     }
 }

@@ -1,14 +1,13 @@
-//! `--device` and the simulator's options: which device runs, and why.
+//! `--device` and the simulator's options: what they take, and the devices that they stand for.
 
-mod capture;
+mod printed;
 
-use crate::cli::Global;
 use crate::failure::Failure;
 use crate::parse;
 use crate::render::progress::SimulationBar;
 use std::str::FromStr;
 use warplab::Device;
-use warplab::internal::{DeviceKind, GpuSettings, SimSettings};
+use warplab::internal::{GpuSettings, SimSettings};
 use warplab_grid::Arch;
 use warplab_sim::Config;
 
@@ -100,41 +99,6 @@ impl SimOptions {
 
 /// The GPU with this number, or else the first that works. What its kernels print joins the report.
 pub fn open_gpu(number: Option<u32>, reason: &str) -> Result<Device, Failure> {
-    let (reason, catch_output) = (reason.into(), Some(capture::printed_during as _));
+    let (reason, catch_output) = (reason.into(), Some(printed::printed_during as _));
     Ok(Device::open_gpu(GpuSettings { number, reason, catch_output })?)
-}
-
-pub fn open(global: &Global) -> Result<Device, Failure> {
-    const CHOSEN: &str = "chosen with --device or WARPLAB_DEVICE";
-    let sim = |arch, reason: &str| {
-        let tracer = global.camera.clone().map(|camera| camera as _);
-        Device::open_simulator(SimSettings { tracer, ..global.sim.settings(arch, reason) })
-    };
-    Ok(match global.device {
-        DeviceChoice::Gpu(_) if global.sim.profile => {
-            return Err(Failure::Usage(
-                "only the simulator counts: use --profile with --device sim".into(),
-            ));
-        }
-        DeviceChoice::Auto if global.sim.profile => sim(None, "--profile needs the simulator"),
-        DeviceChoice::Auto if global.camera.is_some() => sim(None, "pictures need the simulator"),
-        DeviceChoice::Gpu(number) => open_gpu(number, CHOSEN)?,
-        DeviceChoice::Sim(arch) => sim(arch, CHOSEN),
-        DeviceChoice::Auto => match open_gpu(None, "the first GPU that works") {
-            Ok(gpu) => gpu,
-            Err(why) => sim(None, &format!("no GPU to use: {why}")),
-        },
-    })
-}
-
-/// For a command that needs findings and counters, which the driver of `warplab exec` keeps to itself.
-pub fn open_observable(global: &Global) -> Result<Device, Failure> {
-    let device = open(global)?;
-    let info = device.info();
-    if info.kind == DeviceKind::Gpu || info.id == "sim" {
-        return Ok(device);
-    }
-    let (options, reason) =
-        (SimOptions { sms: info.sms, ..global.sim }, "it runs beside that of `warplab exec`");
-    Ok(options.open(info.arch.parse().ok(), reason))
 }

@@ -1,9 +1,8 @@
 //! PTX that the binary carries, and the rule that an edited kernel never runs as its old self.
 
 use super::record;
-use crate::cli::Global;
-use crate::device;
 use crate::failure::Failure;
+use crate::options::Global;
 use crate::render;
 use include_dir::{Dir, include_dir};
 use std::collections::HashMap;
@@ -56,7 +55,7 @@ const BUILT_IN: EmbeddedCrate =
 /// Opens the chosen device, and loads the kernels of `kernels-gpu` on it.
 pub fn built_in(global: &Global) -> Result<Module, Failure> {
     let program = BUILT_IN.program()?;
-    Ok(device::open(global)?.load_program(program)?)
+    Ok(global.open_device()?.load_program(program)?)
 }
 
 impl EmbeddedCrate {

@@ -1,9 +1,8 @@
 //! Finds the kernel that a command line names: a built-in one, or one of a PTX file, a Rust file or a crate.
 
 use super::{built_in, record};
-use crate::cli::Global;
-use crate::device;
 use crate::failure::Failure;
+use crate::options::Global;
 use crate::render;
 use std::path::Path;
 use warplab::internal::Program;
@@ -35,7 +34,7 @@ impl NamedKernel {
 
     pub fn open(path: &Path, name: &str, global: &Global) -> Result<Self, Failure> {
         let (program, compiler) = program(path)?;
-        let module = device::open(global)?.load_program(program)?;
+        let module = global.open_device()?.load_program(program)?;
         Ok(Self { kernel: module.kernel(name)?, module, compiler })
     }
 }

@@ -1,25 +1,16 @@
-//! Everything that the user sees. Commands return data, and it takes its form here.
+//! How a report reaches the terminal, and the pieces of text that several commands share.
 
-mod bench;
 pub mod ci;
-mod completions;
-mod counters;
-mod devices;
-mod exec;
-mod explain;
-mod findings;
-mod launch;
+pub mod counters;
+pub mod device;
+pub mod findings;
 pub mod learn;
-mod observed;
-mod occupancy;
-mod overhead;
+pub mod observed;
 mod pitfall;
 pub mod progress;
 pub mod quiz;
-mod run;
 pub mod text;
 mod toolchain;
-mod tune;
 
 use crate::failure::Failure;
 use serde::Serialize;

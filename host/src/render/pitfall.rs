@@ -2,10 +2,10 @@
 
 use super::Report;
 use super::counters::active_lanes;
-use super::devices::device_field;
-use super::launch::verdict;
+use super::device::device_field;
 use super::observed::observed;
 use super::text::{BAD, GOOD, Page, STRONG, bytes, microseconds, paint, percent, plain, wrapped};
+use crate::commands::launch::verdict;
 use crate::commands::pitfall::cost::{Comparison, Cost};
 use crate::commands::pitfall::hardware::Hardware;
 use crate::commands::pitfall::{Lesson, PitfallReport};

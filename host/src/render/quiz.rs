@@ -2,8 +2,8 @@
 
 use super::Report;
 use super::text::{BAD, GOOD, NOTICE, Page, STRONG, paint, wrapped};
-use crate::cli::name_of;
 use crate::commands::quiz::{Form, QuizReport};
+use crate::options::name_of;
 use crate::quiz::{Entry, Mark, Question};
 use warplab_grid::counted;
 

@@ -1,20 +1,13 @@
-//! The built-in computations. Each says how to launch it and what the answer is; [`execute`] does
-//! the rest, the same way on any device.
+//! What the built-in computations share. Each, in its command's file, says how to launch it and what
+//! the answer is. A [`Job`] does the rest, the same way on any device.
 
-pub mod add;
-mod execute;
-pub mod ladder;
+mod job;
 mod layout;
-pub mod matrix_add;
-pub mod reduce;
 pub mod samples;
-pub mod scale;
-pub mod transpose;
 mod verify;
-pub mod volume;
 
-pub use execute::{Job, Outcome};
-pub use layout::{GridRule, Layout};
+pub use job::{Job, Outcome};
+pub use layout::{GridRule, Layout, Planner, QUAD};
 pub use verify::{Reference, Verdict};
 
 use crate::failure::Failure;
@@ -66,14 +59,14 @@ impl Plan {
     }
 }
 
-fn element_count(size: Extent) -> Result<u64, Failure> {
+pub fn element_count(size: Extent) -> Result<u64, Failure> {
     size.count().ok_or_else(|| {
         Failure::Input(format!("{size} is more than 2^64 elements. Choose a smaller size"))
     })
 }
 
 /// A 2D kernel ignores z, so a deeper block would do each element several times over.
-fn flat_block(block: Dim3) -> Result<(), Failure> {
+pub fn flat_block(block: Dim3) -> Result<(), Failure> {
     if block.z > 1 {
         let flat = Dim3 { z: 1, ..block };
         return Err(Failure::IllegalLaunch(format!(
@@ -85,6 +78,6 @@ fn flat_block(block: Dim3) -> Result<(), Failure> {
 }
 
 /// The traffic of touching each of `elements` floats this many times.
-fn bytes_moved(elements: u64, touches: u64) -> u64 {
+pub fn bytes_moved(elements: u64, touches: u64) -> u64 {
     elements.saturating_mul(touches).saturating_mul(FLOAT_BYTES)
 }

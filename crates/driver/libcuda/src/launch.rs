@@ -50,7 +50,7 @@ entries! { call;
         grid.set(|| Ok(blocks as u32)).and(block.set(|| Ok(threads as u32)))
     };
     cuOccupancyAvailableDynamicSMemPerBlock(bytes: Out<u64>, function: Handle, blocks: i32, threads: i32) => {
-        bytes.set(|| call.value(SharedRoom { function, blocks, threads }))
+        bytes.set(|| call.value(SharedBudget { function, blocks, threads }))
     };
 }
 
@@ -129,7 +129,7 @@ fn best_block(
     limit: i32,
 ) -> Answer<(u64, u64)> {
     let limit = u64::try_from(limit).map_err(|_| Refusal::invalid("the limit is negative"))?;
-    let room = call.ask(Room { function })?.values;
+    let room = call.ask(BlockLimit { function })?.values;
     let largest = if limit == 0 { room[0] } else { room[0].min(limit) };
     let (mut best_blocks, mut best_threads) = (0, 0);
     for warps in (1..=largest.div_ceil(WARP_SIZE)).rev() {

@@ -83,9 +83,9 @@ variants! {
         Parameters { function: Handle },
         Launch { function: Handle, shape: Shape, stream: Handle, parameters: Bytes },
         ResidentBlocks { function: Handle, threads: i32, shared: u64 },
-        SharedRoom { function: Handle, blocks: i32, threads: i32 },
+        SharedBudget { function: Handle, blocks: i32, threads: i32 },
         /// The most threads in a block, and the SMs.
-        Room { function: Handle },
+        BlockLimit { function: Handle },
 
         MemoryInfo {},
         Allocate { bytes: u64, stream: Handle },

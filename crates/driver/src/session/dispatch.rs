@@ -74,10 +74,10 @@ impl Session {
             ResidentBlocks { function, threads, shared } => {
                 self.resident_blocks(function, threads, shared).map(one)
             }
-            SharedRoom { function, blocks, threads } => {
+            SharedBudget { function, blocks, threads } => {
                 self.shared_room(function, blocks, threads).map(one)
             }
-            Room { function } => {
+            BlockLimit { function } => {
                 Ok(Reply::of(&[self.largest_block(function)?.into(), config.sms.into()]))
             }
 

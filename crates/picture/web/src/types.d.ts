@@ -1,4 +1,4 @@
-// The data in the page, which host/src/render/picture/data.rs writes, and what the script makes of it.
+// The data in the page, which crates/picture/src/data.rs writes, and what the script makes of it.
 
 type Triple = [number, number, number];
 

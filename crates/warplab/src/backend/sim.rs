@@ -24,14 +24,14 @@ pub struct SimSettings {
     /// Why this device was chosen.
     pub reason: String,
     pub on_progress: Option<OnProgress>,
-    pub tracer: Option<Arc<dyn Tracer>>,
+    pub tracer: Option<Arc<dyn TraceHook>>,
 }
 
 /// Told now and then, from any core, of the kernel's name, its blocks done and its blocks in all.
 pub type OnProgress = Box<dyn Fn(&str, u64, u64) + Sync>;
 
 /// Runs the simulator's launches in its place, to keep a trace of one.
-pub trait Tracer {
+pub trait TraceHook {
     /// Says what a buffer holds.
     fn describe(&self, buffer: Address, shape: Shape);
     /// Does what [`Simulator::launch`] does.

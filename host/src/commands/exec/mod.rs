@@ -9,12 +9,13 @@ mod allowance;
 mod process;
 mod provenance;
 mod report;
+mod text;
 
 pub use report::{ExecFinding, ExecReport};
 
-use crate::cli::Global;
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
+use crate::options::Global;
 use crate::render::ci;
 use allowance::Allowance;
 use std::ffi::OsString;

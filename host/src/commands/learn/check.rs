@@ -2,10 +2,10 @@
 
 use super::Desk;
 use super::grade::Marks;
-use crate::cli::Global;
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
 use crate::learn::{self, Exercise, Grader, Verdict};
+use crate::options::Global;
 use crate::picture::Drawn;
 use crate::render::Report;
 use serde::Serialize;
@@ -45,8 +45,8 @@ pub(super) fn run(
     // The grader ignores `--device`, so a GPU there is no reason to refuse a picture.
     drawn.run(&Global { device: DeviceChoice::Auto, ..global.clone() }, |_, global| {
         let checked = with_grader(desk, &Grader::new()?, exercise)?;
-        if let Some(camera) = &global.camera {
-            learn::replay(exercise, &checked.verdict, camera)?;
+        if let Some(tracer) = &global.tracer {
+            learn::replay(exercise, &checked.verdict, tracer)?;
         }
         Ok(checked)
     })

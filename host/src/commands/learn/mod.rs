@@ -6,9 +6,9 @@ pub mod study;
 pub mod verify;
 mod watch;
 
-use crate::cli::Global;
 use crate::failure::Failure;
 use crate::learn::{Course, Exercise, Folder};
+use crate::options::Global;
 use crate::picture::Drawn;
 use crate::render::{self, Report};
 use std::path::PathBuf;

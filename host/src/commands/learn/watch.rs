@@ -2,9 +2,9 @@
 //! events, so that saving by rename, network drives and shared folders all behave alike.
 
 use super::{Desk, check, study};
-use crate::cli::Global;
 use crate::failure::Failure;
 use crate::learn::{Exercise, Fingerprint, Folder, Grader};
+use crate::options::Global;
 use crate::render::{self, learn::Screen};
 use std::sync::mpsc;
 use std::time::Duration;

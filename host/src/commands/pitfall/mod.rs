@@ -4,9 +4,9 @@
 pub mod cost;
 pub mod hardware;
 
-use crate::cli::Global;
-use crate::device::{self, SimOptions};
+use crate::device::SimOptions;
 use crate::failure::Failure;
+use crate::options::Global;
 use crate::pitfalls::gaps::Gaps;
 use crate::pitfalls::trial::{Evidence, Trial};
 use crate::pitfalls::{self, Harm, KERNELS, Pitfall, Setting};
@@ -78,7 +78,7 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
             "a pitfall is there to show what the checks find. Leave --no-checks out".into(),
         ));
     }
-    let chosen = device::open_observable(global)?.load_program(KERNELS.program()?)?;
+    let chosen = global.open_observable_device()?.load_program(KERNELS.program()?)?;
     let device = chosen.device().info().clone();
     let resident_threads = device.sms * device.limits.threads_per_sm;
     let setting = Setting { fixed: args.fixed, for_timing: false, resident_threads };

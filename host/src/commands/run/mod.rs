@@ -1,13 +1,14 @@
 //! `warplab run`: any kernel, on either device.
 
 mod results;
+mod text;
 
 pub use results::{BufferReport, Comparison};
 
 use crate::arguments::{self, Arguments};
-use crate::cli::Global;
 use crate::failure::Failure;
 use crate::kernels::find::{Compiler, NamedKernel};
+use crate::options::Global;
 use crate::parse;
 use crate::render::ci;
 use results::Results;

@@ -2,10 +2,11 @@
 
 use super::Subject;
 use super::trial::Measured;
-use crate::cli::name_of;
+use crate::commands::transpose;
+use crate::commands::variants::Family;
 use crate::failure::Failure;
-use crate::workload::ladder::Family;
-use crate::workload::{Job, Workload, transpose};
+use crate::options::name_of;
+use crate::workload::{Job, Workload};
 use clap::ValueEnum;
 use warplab::internal::DeviceKind;
 use warplab::{Kernel, Module};
@@ -116,9 +117,9 @@ fn find(kernels: &Module, name: &str) -> Result<(Family, Option<String>), Failur
         return Ok((family, None));
     }
     for &family in Family::value_variants() {
-        for rung in family.ladder(Extent::line(1), None) {
-            if rung.workload.plan(kernels)?.kernel == name {
-                return Ok((family, Some(rung.variant)));
+        for variant in family.variants(Extent::line(1), None) {
+            if variant.workload.plan(kernels)?.kernel == name {
+                return Ok((family, Some(variant.name)));
             }
         }
     }
@@ -135,14 +136,18 @@ fn workload(
     size: Extent,
     block: Option<Dim3>,
 ) -> Result<Box<dyn Workload>, Failure> {
-    let ladder = family.ladder(size, block);
-    let names: Vec<_> = ladder.iter().map(|rung| rung.variant.as_str()).collect();
+    let variants = family.variants(size, block);
+    let names: Vec<_> = variants.iter().map(|variant| variant.name.as_str()).collect();
     let unknown = Failure::Usage(format!(
         "{} has no variant `{variant}`. Give one of {}",
         name_of(family),
         names.join(", ")
     ));
-    ladder.into_iter().find(|rung| rung.variant == variant).map(|rung| rung.workload).ok_or(unknown)
+    variants
+        .into_iter()
+        .find(|known| known.name == variant)
+        .map(|known| known.workload)
+        .ok_or(unknown)
 }
 
 /// The best variant that takes a block of the family's own shape. The tuned transpose has only one.

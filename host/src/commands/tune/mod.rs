@@ -2,13 +2,14 @@
 
 mod built_in;
 mod own;
+mod text;
 mod trial;
 
 pub use trial::{Standing, Trial};
 
-use crate::cli::Global;
 use crate::failure::Failure;
 use crate::kernels;
+use crate::options::Global;
 use crate::parse;
 use serde::Serialize;
 use std::collections::HashSet;

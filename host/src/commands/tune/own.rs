@@ -3,9 +3,9 @@
 use super::trial::Measured;
 use super::{Args, Subject};
 use crate::arguments::{self, Arguments, compare};
-use crate::cli::Global;
 use crate::failure::Failure;
 use crate::kernels::find::NamedKernel;
+use crate::options::Global;
 use crate::parse;
 use warplab::internal::DeviceKind;
 use warplab::{Buffer, Kernel};

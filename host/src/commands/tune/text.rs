@@ -1,10 +1,12 @@
 //! The report of `tune`: times on a GPU, and counts on the simulator.
 
-use super::Report;
-use super::devices::device_field;
-use super::findings::{findings, tally};
-use super::text::{BAD, GOOD, Page, amount, bandwidth, microseconds, paint, percent, plain};
-use crate::commands::tune::{Standing, Trial, TuneReport};
+use super::{Standing, Trial, TuneReport};
+use crate::render::Report;
+use crate::render::device::device_field;
+use crate::render::findings::{findings, tally};
+use crate::render::text::{
+    BAD, GOOD, Page, amount, bandwidth, microseconds, paint, percent, plain,
+};
 use warplab::internal::DeviceKind;
 use warplab_grid::grouped;
 

@@ -1,9 +1,9 @@
 //! The picture of `explain`, which has no kernel of the user's: a built-in one writes each element.
 
-use super::Camera;
-use crate::cli::Global;
 use crate::failure::Failure;
 use crate::kernels;
+use crate::options::Global;
+use crate::trace::Tracer;
 use crate::workload::FLOAT_BYTES;
 use warplab_grid::{Explanation, Extent, Placement, Shape, grouped};
 use warplab_picture::shown;
@@ -15,8 +15,8 @@ const MOST_PER_BLOCK: u64 = 1 << 22;
 /// The largest array that the simulator has addresses for.
 const MOST_ELEMENTS: u64 = 1 << 37;
 
-pub fn visit(
-    camera: &Camera,
+pub fn trace(
+    tracer: &Tracer,
     whole: &Explanation,
     chosen: Option<&Placement>,
     global: &Global,
@@ -31,9 +31,9 @@ pub fn visit(
     let shape = Shape { used: size, ..Shape::new(FLOAT_BYTES, padded, mapping.layout()) };
     check_size(shape.count(), whole.passes.saturating_mul(launch.block.count()))?;
     let noun = if whole.elements == 1 { "element" } else { "elements" };
-    camera.entitle(format!("{} {noun} in blocks of {}", shown(size), shown(launch.block.into())));
+    tracer.set_title(format!("{} {noun} in blocks of {}", shown(size), shown(launch.block.into())));
     if let Some(chosen) = chosen {
-        camera.point_at(chosen.block_idx, chosen.thread_idx);
+        tracer.point_at(chosen.block_idx, chosen.thread_idx);
     }
 
     let kernels = kernels::built_in(global)?;
@@ -46,7 +46,7 @@ pub fn visit(
         .kernel("visit")?
         .call(launch, (&data, size.x, size.y, size.z, strides.x, strides.y, strides.z))?;
     if alone {
-        camera.run_window_alone();
+        tracer.run_window_alone();
     }
     Ok(call.run().map(drop)?)
 }

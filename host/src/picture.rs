@@ -1,18 +1,11 @@
 //! `--html` and `--svg`. A command gets them by wrapping its arguments in [`Drawn`].
 
-mod camera;
-mod choice;
-mod visit;
-
-pub use camera::Camera;
-pub use visit::visit;
-
-use crate::cli::Global;
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
+use crate::options::Global;
 use crate::render::Report;
 use crate::render::text::{Page, plain};
-use choice::BlockRange;
+use crate::trace::{BlockRange, Tracer};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -84,25 +77,25 @@ impl<R: Report + Serialize> Report for Pictured<R> {
 }
 
 impl<A: clap::Args> Drawn<A> {
-    /// Runs `command`, and draws a launch that it made on a device from `device::open`.
+    /// Runs `command`, and draws a launch that it made on a device from [`Global::open_device`].
     pub fn run<R: Report + Serialize + 'static>(
         &self,
         global: &Global,
         command: impl FnOnce(&A, &Global) -> Result<R, Failure>,
     ) -> Result<Box<dyn Report>, Failure> {
-        let Some(camera) = self.options.camera(global)? else {
+        let Some(tracer) = self.options.tracer(global)? else {
             return Ok(Box::new(command(&self.args, global)?));
         };
-        let global = Global { camera: Some(Arc::clone(&camera)), ..global.clone() };
+        let global = Global { tracer: Some(Arc::clone(&tracer)), ..global.clone() };
         let report = command(&self.args, &global)?;
-        let picture = camera.take().map(|capture| self.options.write(capture)).transpose()?;
+        let picture = tracer.take().map(|capture| self.options.write(capture)).transpose()?;
         Ok(Box::new(Pictured { report, picture: picture.unwrap_or_default() }))
     }
 }
 
 impl Options {
     /// `None` if no picture is wanted. Finds what would stop one before the launch, which may be long.
-    fn camera(&self, global: &Global) -> Result<Option<Arc<Camera>>, Failure> {
+    fn tracer(&self, global: &Global) -> Result<Option<Arc<Tracer>>, Failure> {
         let paths = || self.html.iter().chain(&self.svg);
         if paths().next().is_none() {
             return match self.window.is_empty() {
@@ -124,7 +117,7 @@ impl Options {
             return Err(Failure::Usage("--html and --svg name one file. Give each its own".into()));
         }
         paths().try_for_each(|path| warplab_arrays::check_writable(path))?;
-        Ok(Some(Arc::new(Camera::new(self.window.clone()))))
+        Ok(Some(Arc::new(Tracer::new(self.window.clone()))))
     }
 
     fn write(&self, mut capture: Capture) -> Result<Written, Failure> {

@@ -1,11 +1,11 @@
 //! The report of `run`.
 
-use super::Report;
-use super::ci::{Case, Cases, Level, Problem};
-use super::devices::device_field;
-use super::observed::observed;
-use super::text::{BAD, GOOD, NOTICE, Page, bytes, paint, plain};
-use crate::commands::run::{BufferReport, Comparison, RegistersFrom, RunReport};
+use super::{BufferReport, Comparison, RegistersFrom, RunReport};
+use crate::render::Report;
+use crate::render::ci::{Case, Cases, Level, Problem};
+use crate::render::device::device_field;
+use crate::render::observed::observed;
+use crate::render::text::{BAD, GOOD, NOTICE, Page, bytes, paint, plain};
 use warplab_grid::{counted, grouped};
 
 impl Report for RunReport {

@@ -1,10 +1,10 @@
 //! The report of `exec`.
 
-use super::ci::{Case, Cases, Level, Problem};
-use super::devices::device_field;
-use super::text::{NOTICE, Page, paint, plain};
-use super::{Report, findings};
-use crate::commands::exec::{ExecFinding, ExecReport};
+use super::{ExecFinding, ExecReport};
+use crate::render::ci::{Case, Cases, Level, Problem};
+use crate::render::device::device_field;
+use crate::render::text::{NOTICE, Page, paint, plain};
+use crate::render::{Report, findings};
 use warplab_driver::Objects;
 use warplab_grid::{counted, grouped};
 

@@ -1,9 +1,14 @@
 //! What the six launch commands share: their files, one run, and its report.
 
-use super::operands::Operands;
-use crate::cli::Global;
+mod operands;
+mod text;
+
+pub use operands::{Operands, Wanted};
+pub use text::verdict;
+
 use crate::failure::Failure;
 use crate::kernels;
+use crate::options::Global;
 use crate::workload::{FLOAT_BYTES, Job, Outcome, Workload};
 use serde::Serialize;
 use std::path::PathBuf;

@@ -33,7 +33,7 @@ impl FromStr for BlockRange {
     }
 }
 
-pub fn window(ranges: &[BlockRange], launch: Launch) -> Result<Window, Failure> {
+pub fn choose(ranges: &[BlockRange], launch: Launch) -> Result<Window, Failure> {
     if ranges.is_empty() {
         return Ok(Window::usual(launch));
     }

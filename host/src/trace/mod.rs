@@ -1,16 +1,19 @@
-//! Keeps one of a command's launches to be drawn.
+//! Traces one of a command's launches, to be drawn.
 
-use super::choice::{self, BlockRange};
+mod window;
+
+pub use window::BlockRange;
+
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use warplab::internal::{Address, Subject, Tracer};
+use warplab::internal::{Address, Subject, TraceHook};
 use warplab::{Error, ErrorKind};
 use warplab_grid::{Dim3, Shape, Waves};
 use warplab_picture::{Capture, SourceFile};
 use warplab_sim::{Config, Options, Outcome, Simulator};
 
-/// Draws a command's first launch. Only that one is traced, so the others run at full speed.
-pub struct Camera {
+/// Captures a command's first launch. Only that one is traced, so the others run at full speed.
+pub struct Tracer {
     ranges: Vec<BlockRange>,
     state: Mutex<State>,
 }
@@ -24,13 +27,13 @@ struct State {
     capture: Option<Capture>,
 }
 
-impl Camera {
-    pub(super) fn new(ranges: Vec<BlockRange>) -> Self {
+impl Tracer {
+    pub fn new(ranges: Vec<BlockRange>) -> Self {
         Self { ranges, state: Mutex::default() }
     }
 
     /// For a kernel whose name would tell the user nothing.
-    pub(super) fn entitle(&self, title: String) {
+    pub fn set_title(&self, title: String) {
         self.state().title = Some(title);
     }
 
@@ -40,11 +43,11 @@ impl Camera {
     }
 
     /// The launch is made only to be drawn, and is too large to run whole.
-    pub(super) fn run_window_alone(&self) {
+    pub fn run_window_alone(&self) {
         self.state().alone = true;
     }
 
-    pub(super) fn take(&self) -> Option<Capture> {
+    pub fn take(&self) -> Option<Capture> {
         self.state().capture.take()
     }
 
@@ -53,7 +56,7 @@ impl Camera {
     }
 }
 
-impl Tracer for Camera {
+impl TraceHook for Tracer {
     /// Without this, the picture infers a shape from the trace.
     fn describe(&self, buffer: Address, shape: Shape) {
         self.state().shapes.insert(buffer, shape);
@@ -73,7 +76,7 @@ impl Tracer for Camera {
                 .launch(kernel, launch, params, options)
                 .map_err(Error::from_simulator);
         }
-        let mut window = choice::window(&self.ranges, launch)
+        let mut window = window::choose(&self.ranges, launch)
             .map_err(|refusal| Error::new(ErrorKind::BadInput, refusal.to_string()))?;
         if let Some((block, _)) = state.focus {
             window.add(block);

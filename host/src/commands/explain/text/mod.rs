@@ -4,10 +4,10 @@ mod drawing;
 mod thread;
 mod warnings;
 
-use super::Report;
-use super::devices::device_field;
-use super::text::{Page, amount};
-use crate::commands::explain::ExplainReport;
+use super::ExplainReport;
+use crate::render::Report;
+use crate::render::device::device_field;
+use crate::render::text::{Page, amount};
 use warplab_grid::{Axis, Explanation, Extent, Mapping, WARP_SIZE, Waves, counted, grouped};
 
 impl Report for ExplainReport {

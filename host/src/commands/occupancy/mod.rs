@@ -1,9 +1,11 @@
 //! `warplab occupancy`
 
-use crate::cli::Global;
-use crate::device::{self, DeviceChoice};
+mod text;
+
+use crate::device::DeviceChoice;
 use crate::failure::Failure;
 use crate::kernels::find::NamedKernel;
+use crate::options::Global;
 use crate::parse;
 use serde::Serialize;
 use warplab::internal::{DeviceInfo, DeviceKind};
@@ -56,7 +58,7 @@ pub fn run(args: &Args, global: &Global) -> Result<OccupancyReport, Failure> {
         if let Some(arch) = args.arch {
             return report(arch, args, needs);
         }
-        let device = device::open(global)?.info().clone();
+        let device = global.open_device()?.info().clone();
         let ours = report(arch_of(&device)?, args, needs)?;
         return Ok(OccupancyReport { device: Some(device), ..ours });
     }

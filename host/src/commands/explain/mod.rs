@@ -1,10 +1,11 @@
 //! `warplab explain`
 
-use crate::cli::Global;
-use crate::device;
+mod picture;
+mod text;
+
 use crate::failure::Failure;
+use crate::options::Global;
 use crate::parse::{self, Position};
-use crate::picture;
 use serde::Serialize;
 use warplab::internal::DeviceInfo;
 use warplab_grid::{Dim3, Explanation, Extent, KernelNeeds, Launch, Major, Mapping, Placement};
@@ -51,7 +52,7 @@ pub struct ExplainReport {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<ExplainReport, Failure> {
-    let device = device::open(global)?.info().clone();
+    let device = global.open_device()?.info().clone();
     let (size, needs) = (args.size, KernelNeeds::default());
     let block = args.block.unwrap_or(usual_block(size));
     let launch = match args.grid.map(|grid| Launch::new(grid, block)) {
@@ -73,8 +74,8 @@ pub fn run(args: &Args, global: &Global) -> Result<ExplainReport, Failure> {
         ),
     };
     let whole = Explanation::new(mapping, device.sms, device.limits.most_resident_blocks(launch));
-    if let Some(camera) = &global.camera {
-        picture::visit(camera, &whole, chosen.as_ref(), global)?;
+    if let Some(tracer) = &global.tracer {
+        picture::trace(tracer, &whole, chosen.as_ref(), global)?;
     }
     Ok(ExplainReport { device, whole, chosen, by_element: args.element.is_some() })
 }

@@ -1,10 +1,10 @@
 //! The report of the six launch commands.
 
-use super::Report;
-use super::devices::device_field;
-use super::observed::observed;
-use super::text::{BAD, GOOD, NOTICE, Page, bandwidth, bytes, microseconds, paint, plain};
-use crate::commands::launch::LaunchReport;
+use super::LaunchReport;
+use crate::render::Report;
+use crate::render::device::device_field;
+use crate::render::observed::observed;
+use crate::render::text::{BAD, GOOD, NOTICE, Page, bandwidth, bytes, microseconds, paint, plain};
 use crate::workload::{GridRule, Layout, Outcome, Verdict};
 use warplab::internal::Timing;
 use warplab_grid::{Axis, Dim3, Extent, counted, grouped};

@@ -6,8 +6,8 @@ use super::reduce::Reduce;
 use super::scale::Scale;
 use super::transpose::Transpose;
 use super::volume::{self, Volume};
-use super::{DEFAULT_BLOCK, Workload};
-use crate::cli::name_of;
+use crate::options::name_of;
+use crate::workload::{DEFAULT_BLOCK, Workload};
 use clap::ValueEnum;
 use warplab_grid::{Dim3, Extent, Major};
 
@@ -21,8 +21,8 @@ pub enum Family {
     Transpose,
 }
 
-pub struct Rung {
-    pub variant: String,
+pub struct Variant {
+    pub name: String,
     pub workload: Box<dyn Workload>,
 }
 
@@ -40,11 +40,11 @@ impl Family {
     }
 
     /// Every variant, with this block or else its usual one.
-    pub fn ladder(self, size: Extent, block: Option<Dim3>) -> Vec<Rung> {
+    pub fn variants(self, size: Extent, block: Option<Dim3>) -> Vec<Variant> {
         let (n, threads) = (size.x, block.map_or(DEFAULT_BLOCK, |block| block.x));
         match self {
             // Timing repeats the launch thousands of times, and -1 never overflows.
-            Self::Scale => rungs(|variant| Scale {
+            Self::Scale => each_variant(|variant| Scale {
                 variant,
                 n,
                 factor: -1.0,
@@ -52,24 +52,26 @@ impl Family {
                 block: threads,
                 grid: None,
             }),
-            Self::Add => rungs(|variant| Add { variant, n, block: threads }),
-            Self::Reduce => rungs(|variant| Reduce { variant, n, block: threads }),
+            Self::Add => each_variant(|variant| Add { variant, n, block: threads }),
+            Self::Reduce => each_variant(|variant| Reduce { variant, n, block: threads }),
             Self::MatrixAdd => {
                 let block = block.unwrap_or(matrix_add::DEFAULT_BLOCK);
-                rungs(|variant| MatrixAdd { variant, size, major: Major::Row, block })
+                each_variant(|variant| MatrixAdd { variant, size, major: Major::Row, block })
             }
-            Self::Transpose => rungs(|variant| Transpose { variant, size, block }),
+            Self::Transpose => each_variant(|variant| Transpose { variant, size, block }),
             Self::Volume => {
                 let workload =
                     Box::new(Volume { size, block: block.unwrap_or(volume::DEFAULT_BLOCK) });
-                vec![Rung { variant: "simple".into(), workload }]
+                vec![Variant { name: "simple".into(), workload }]
             }
         }
     }
 }
 
-fn rungs<V: ValueEnum + Copy, W: Workload + 'static>(workload: impl Fn(V) -> W) -> Vec<Rung> {
-    let rung =
-        |&variant: &V| Rung { variant: name_of(variant), workload: Box::new(workload(variant)) };
-    V::value_variants().iter().map(rung).collect()
+fn each_variant<V: ValueEnum + Copy, W: Workload + 'static>(
+    workload: impl Fn(V) -> W,
+) -> Vec<Variant> {
+    let named =
+        |&variant: &V| Variant { name: name_of(variant), workload: Box::new(workload(variant)) };
+    V::value_variants().iter().map(named).collect()
 }

@@ -1,9 +1,9 @@
 //! The report of `occupancy`.
 
-use super::Report;
-use super::devices::device_field;
-use super::text::{BAD, GOOD, NOTICE, Page, bytes, paint, percent, plain};
-use crate::commands::occupancy::OccupancyReport;
+use super::OccupancyReport;
+use crate::render::Report;
+use crate::render::device::device_field;
+use crate::render::text::{BAD, GOOD, NOTICE, Page, bytes, paint, percent, plain};
 use warplab_grid::{
     Alternative, Budget, Demand, Resource, WARP_SIZE, counted, grouped, registers_per_warp,
 };
