@@ -12,5 +12,8 @@ fn every_shell_gets_the_commands_and_their_options() {
 
 #[test]
 fn an_unknown_shell_is_told_the_known_ones() {
-    assert_mentions(&warplab("completions csh").refusal(2), &["csh", "bash", "powershell"]);
+    assert_mentions(
+        &warplab("completions csh").fails_with("usage"),
+        &["csh", "bash", "powershell"],
+    );
 }

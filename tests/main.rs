@@ -9,6 +9,7 @@ mod completions;
 mod conformance;
 mod docs;
 mod exec;
+mod help;
 mod launch;
 mod learn;
 mod pictures;

@@ -48,6 +48,19 @@ pub trait Finish {
     fn refusal(&mut self, code: i32) -> String {
         self.json(code)["error"]["message"].as_str().expect("error.message").to_owned()
     }
+
+    /// The message of a run that must fail with this `error.code`, and the exit code that goes with it.
+    #[track_caller]
+    fn fails_with(&mut self, code: &str) -> String {
+        let exit = match code {
+            "gpu-fault" => 1,
+            "no-gpu" | "driver" | "no-compiler" | "out-of-memory" | "environment" => 3,
+            _ => 2,
+        };
+        let error = &self.json(exit)["error"];
+        assert_eq!(error["code"], code, "{error}");
+        error["message"].as_str().expect("error.message").to_owned()
+    }
 }
 
 impl Finish for Command {

@@ -31,6 +31,7 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install --profile minimal --no-self-update
       - run: cargo test --workspace --locked --no-fail-fast
+      - run: .ci/quickstart
 
   everything:
     name: Lint, rebuild the PTX and install

@@ -37,14 +37,20 @@ fn zero_blocks_is_an_answer_with_a_way_out() {
 
 #[test]
 fn what_no_gpu_has_is_refused() {
-    assert_mentions(&warplab("occupancy --arch sm_99").refusal(2), &["sm_99", "sm_121"]);
+    assert_mentions(&warplab("occupancy --arch sm_99").fails_with("usage"), &["sm_99", "sm_121"]);
     assert_mentions(
-        &warplab("occupancy --arch sm_90 --block 33x32").refusal(2),
+        &warplab("occupancy --arch sm_90 --block 33x32").fails_with("illegal-launch"),
         &["1,056", ". Block 32x32 works"],
     );
-    assert_mentions(&warplab("occupancy --registers 0").refusal(2), &["at least 1"]);
-    assert_mentions(&warplab("occupancy --arch sm_90 --registers 256").refusal(2), &["255"]);
-    assert_mentions(&warplab("occupancy scale_fast").refusal(2), &["scale_tuned"]);
+    assert_mentions(&warplab("occupancy --registers 0").fails_with("usage"), &["at least 1"]);
+    assert_mentions(
+        &warplab("occupancy --arch sm_90 --registers 256").fails_with("illegal-launch"),
+        &["255"],
+    );
+    assert_mentions(
+        &warplab("occupancy scale_fast").fails_with("no-such-kernel"),
+        &["scale_tuned"],
+    );
 }
 
 #[test]

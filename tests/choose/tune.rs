@@ -77,17 +77,20 @@ fn a_fault_that_only_one_shape_has_is_shown() {
 
 #[test]
 fn bad_usage_says_what_to_give() {
-    assert_mentions(&warplab(&tune_scale("")).refusal(2), &["--block, with --grid or --size"]);
-    assert_mentions(&warplab("tune scal").refusal(2), &["scale, add"]);
-    assert_mentions(&warplab("tune scale --variant fast").refusal(2), &["grid-stride"]);
     assert_mentions(
-        &warplab("tune add_simple --variant tuned").refusal(2),
+        &warplab(&tune_scale("")).fails_with("usage"),
+        &["--block, with --grid or --size"],
+    );
+    assert_mentions(&warplab("tune scal").fails_with("no-such-kernel"), &["scale, add"]);
+    assert_mentions(&warplab("tune scale --variant fast").fails_with("usage"), &["grid-stride"]);
+    assert_mentions(
+        &warplab("tune add_simple --variant tuned").fails_with("usage"),
         &["add --variant tuned"],
     );
-    assert_mentions(&warplab("tune scale --tolerance 1").refusal(2), &["its own"]);
-    assert_mentions(&warplab("tune scale --size 9x9").refusal(2), &["--size N"]);
-    assert_mentions(&warplab("tune scale --try 2048").refusal(2), &["1,024"]);
-    assert_mentions(&warplab("overhead").refusal(3), &["needs a GPU"]);
+    assert_mentions(&warplab("tune scale --tolerance 1").fails_with("usage"), &["its own"]);
+    assert_mentions(&warplab("tune scale --size 9x9").fails_with("usage"), &["--size N"]);
+    assert_mentions(&warplab("tune scale --try 2048").fails_with("illegal-launch"), &["1,024"]);
+    warplab("overhead").fails_with("no-gpu");
 }
 
 mod gpu {

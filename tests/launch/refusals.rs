@@ -19,7 +19,7 @@ fn an_illegal_launch_names_the_limit_and_the_fix() {
         ("reduce --block 40", &["partial warp", "--block 64"]),
         ("reduce --block 1 --variant sequential", &["--block 2"]),
     ] {
-        assert_mentions(&warplab(words).refusal(2), phrases);
+        assert_mentions(&warplab(words).fails_with("illegal-launch"), phrases);
     }
 }
 
@@ -27,7 +27,7 @@ fn an_illegal_launch_names_the_limit_and_the_fix() {
 fn a_variant_refuses_a_size_that_it_cannot_index() {
     // The last fits in 32 bits, but its grid, rounded up, does not.
     for words in ["scale --n 4294967297", "add --n 2^33", "scale --n 4294967295 --block 1000"] {
-        let message = warplab(words).args(["--variant", "simple"]).refusal(2);
+        let message = warplab(words).args(["--variant", "simple"]).fails_with("illegal-launch");
         assert_mentions(&message, &["index_1d() wraps", "--variant tuned"]);
     }
 }
@@ -36,34 +36,30 @@ fn a_variant_refuses_a_size_that_it_cannot_index() {
 fn a_size_that_cannot_fit_is_refused_with_the_numbers() {
     for words in ["scale --n 1e15", "reduce --n 18446744073709551615", "volume --size 1e6x1e6x1e6"]
     {
-        assert_mentions(&warplab(words).refusal(3), &["needs", "PiB", "is free"]);
+        assert_mentions(&warplab(words).fails_with("out-of-memory"), &["needs", "PiB", "is free"]);
     }
-    assert_mentions(&warplab("volume --size 1e9x1e9x1e9").refusal(2), &["2^64"]);
+    assert_mentions(&warplab("volume --size 1e9x1e9x1e9").fails_with("bad-input"), &["2^64"]);
 }
 
 #[test]
 fn usage_errors_are_json_too() {
-    assert_mentions(&warplab("scale --variant fast").refusal(2), &["fast", "grid-stride"]);
-    assert_mentions(&warplab("scale --passes 0").refusal(2), &["from 1 to"]);
-    assert_mentions(&warplab("scale --device tpu").refusal(2), &["auto, gpu"]);
-    assert_mentions(&warplab("matrix-add --size 4x4x4").refusal(2), &["two axes"]);
+    assert_mentions(&warplab("scale --variant fast").fails_with("usage"), &["fast", "grid-stride"]);
+    assert_mentions(&warplab("scale --passes 0").fails_with("usage"), &["from 1 to"]);
+    assert_mentions(&warplab("scale --device tpu").fails_with("usage"), &["auto, gpu"]);
+    assert_mentions(&warplab("matrix-add --size 4x4x4").fails_with("bad-input"), &["two axes"]);
 }
 
 #[test]
 fn a_negative_value_is_called_that() {
     for words in ["scale --n -5", "matrix-add --size -5x3", "occupancy --shared -1KB"] {
-        assert_mentions(&warplab(words).refusal(2), &["cannot be negative"]);
+        assert_mentions(&warplab(words).fails_with("usage"), &["cannot be negative"]);
     }
-    assert_mentions(&warplab("scale -5").refusal(2), &["unexpected argument"]);
+    assert_mentions(&warplab("scale -5").fails_with("usage"), &["unexpected argument"]);
 }
 
 #[test]
 fn asking_for_a_gpu_where_none_is_visible_exits_3() {
     for words in ["scale --device gpu", "devices --device gpu", "bench --device auto"] {
-        let message = warplab(words).env("CUDA_VISIBLE_DEVICES", "").refusal(3);
-        assert!(
-            message.contains("no NVIDIA driver") || message.contains("CUDA_VISIBLE_DEVICES"),
-            "{message}"
-        );
+        warplab(words).env("CUDA_VISIBLE_DEVICES", "").fails_with("no-gpu");
     }
 }

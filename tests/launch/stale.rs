@@ -36,8 +36,9 @@ fn add_instead_of_multiplying(source: String) -> String {
 #[test]
 fn with_no_compiler_the_run_says_stale_and_names_the_command() {
     let checkout = checkout(add_instead_of_multiplying);
-    let message =
-        scale_in(checkout.path()).env("WARPLAB_CACHE", checkout.path().join("empty")).refusal(3);
+    let message = scale_in(checkout.path())
+        .env("WARPLAB_CACHE", checkout.path().join("empty"))
+        .fails_with("no-compiler");
     assert_mentions(&message, &["stale", "toolchain install", "build kernels-gpu"]);
 }
 

@@ -37,6 +37,7 @@ fn the_driver_counts_the_registers() {
 #[test]
 #[ignore = "needs a GPU"]
 fn a_fault_on_the_gpu_points_to_the_simulator() {
-    let message = run("store", "u8=0 u64=0 i64=1", "--grid 1 --block 1 --device gpu").refusal(1);
+    let message =
+        run("store", "u8=0 u64=0 i64=1", "--grid 1 --block 1 --device gpu").fails_with("gpu-fault");
     assert_mentions(&message, &["illegal address", "--device sim"]);
 }

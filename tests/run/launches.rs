@@ -23,14 +23,17 @@ fn shared_memory_past_48_kib_gets_the_opt_in_where_there_is_one() {
     assert_eq!(shared("48KB").json(0)["shared_opt_in"], false);
     let report = shared("100KB").json(0);
     assert_eq!((first(&report, 0), &report["shared_opt_in"]), ("102400".into(), &json!(true)));
-    shared("100KB --device sim:sm_86").refusal(2);
+    shared("100KB --device sim:sm_86").fails_with("illegal-launch");
 }
 
 #[test]
 fn registers_are_assumed_given_or_recorded() {
     let untouched = |flags| run("untouched", "u8:1=0", &format!("--grid 1 {flags}"));
     assert_eq!(untouched("--block 512").json(0)["registers"]["from"], "assumed");
-    assert_mentions(&untouched("--block 512 --registers 162").refusal(2), &["384"]);
+    assert_mentions(
+        &untouched("--block 512 --registers 162").fails_with("illegal-launch"),
+        &["384"],
+    );
     assert_eq!(
         untouched("--block 224 --registers 92 --device sim:sm_86").json(0)["blocks_per_sm"],
         2
@@ -56,7 +59,7 @@ fn an_endless_kernel_meets_the_step_limit() {
 fn the_number_of_sms_sets_a_grid_stride_grid() {
     let report = warplab("scale --variant grid-stride --n 10000 --sms 2").json(0);
     assert_eq!(report["launch"]["grid"], json!([16, 1, 1]));
-    warplab("scale --sms 0").refusal(2);
+    warplab("scale --sms 0").fails_with("usage");
 }
 
 #[test]

@@ -5,7 +5,10 @@ use crate::support::{Finish, assert_mentions, root, warplab};
 
 #[test]
 fn a_wrong_name_lists_the_kernels() {
-    assert_mentions(&run("axpy", "", ONE_THREAD).refusal(2), &["`axpy`", "saxpy, store"]);
+    assert_mentions(
+        &run("axpy", "", ONE_THREAD).fails_with("no-such-kernel"),
+        &["`axpy`", "saxpy, store"],
+    );
 }
 
 #[test]
@@ -20,12 +23,12 @@ fn arguments_that_do_not_fit_show_the_signature() {
         ("i32=1 slice:f32:1=0 f32:1=0", "--arg 0 passes i32 (4 bytes), but parameter 0 is f32"),
     ] {
         assert_mentions(
-            &run("saxpy", args, ONE_THREAD).refusal(2),
+            &run("saxpy", args, ONE_THREAD).fails_with("wrong-arguments"),
             &[phrase, "saxpy(f32, u64, u64, u64)"],
         );
     }
     assert_mentions(
-        &run("store", "u8=0 i64:1=0", ONE_THREAD).refusal(2),
+        &run("store", "u8=0 i64:1=0", ONE_THREAD).fails_with("wrong-arguments"),
         &["store(struct of 24 bytes)"],
     );
 }
@@ -50,7 +53,7 @@ fn a_malformed_argument_says_what_would_do() {
 #[test]
 fn a_buffer_too_large_for_the_machine_is_not_attempted() {
     for arg in ["f32:1e15=zeros", "f64:2^63=uninit"] {
-        assert_mentions(&run("untouched", arg, ONE_THREAD).refusal(3), &["memory"]);
+        run("untouched", arg, ONE_THREAD).fails_with("out-of-memory");
     }
 }
 
@@ -59,7 +62,7 @@ fn an_unsupported_instruction_is_refused_by_name_and_line() {
     let source = std::fs::read_to_string(root().join("tests/run/kernels.ptx")).unwrap();
     let line = source.lines().position(|line| line.contains("add.f16")).unwrap() + 1;
     assert_mentions(
-        &run("halves", "", ONE_THREAD).refusal(2),
+        &run("halves", "", ONE_THREAD).fails_with("unsupported"),
         &["add.f16", &format!("line {line}")],
     );
 }
@@ -84,5 +87,8 @@ fn a_file_that_is_not_ptx_is_refused() {
         assert_mentions(&command(contents).refusal(2), &["k.ptx", phrase]);
     }
     command(&[b"\xef\xbb\xbf", &whole[..], b"\0"].concat()).json(0);
-    assert_mentions(&warplab("run absent.ptx k --grid 1 --block 1").refusal(2), &["absent.ptx"]);
+    assert_mentions(
+        &warplab("run absent.ptx k --grid 1 --block 1").fails_with("bad-input"),
+        &["absent.ptx"],
+    );
 }

@@ -51,7 +51,10 @@ fn a_new_project_runs_as_written_and_needs_the_compiler_once_edited() {
     assert_eq!(report["registers"]["from"], "build");
 
     edit(&home.join("My_App/kernels/src/lib.rs"), "*= factor", "+= factor");
-    assert_mentions(&with_no_compiler(home, run).refusal(3), &["warplab toolchain install"]);
+    assert_mentions(
+        &with_no_compiler(home, run).fails_with("no-compiler"),
+        &["warplab toolchain install"],
+    );
 }
 
 #[test]
@@ -61,7 +64,7 @@ fn ptx_that_was_changed_by_hand_is_not_up_to_date() {
     let build = || with_no_compiler(home.path(), "build app/kernels/Cargo.toml");
     assert_eq!(build().json(0)["rebuilt"], false);
     edit(&home.path().join("app/kernels/ptx/gpu_kernels.ptx"), "mul.f32", "add.f32");
-    build().refusal(3);
+    build().fails_with("no-compiler");
 }
 
 #[test]
@@ -76,14 +79,19 @@ fn what_is_no_kernel_crate_is_refused_with_what_to_give() {
 #[test]
 fn new_overwrites_nothing() {
     let home = folder(&[("app/README.md", "mine")]);
-    assert_mentions(&with_no_compiler(home.path(), "new app").refusal(2), &["not empty"]);
+    assert_mentions(
+        &with_no_compiler(home.path(), "new app").fails_with("bad-input"),
+        &["not empty"],
+    );
     assert_eq!(fs::read_dir(home.path().join("app")).unwrap().count(), 1);
 }
 
 #[test]
 fn missing_prerequisites_are_named_before_anything_is_written() {
     let home = folder(&[]);
-    let refusal = |words| with_no_compiler(home.path(), words).env("PATH", home.path()).refusal(3);
+    let refusal = |words| {
+        with_no_compiler(home.path(), words).env("PATH", home.path()).fails_with("environment")
+    };
     let needs: &[&str] = if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         &["cargo 1.84", "C++ compiler", "patch", "pip", "micromamba", "apt-get"]
     } else {
@@ -115,7 +123,10 @@ fn a_file_that_cannot_be_compiled_is_refused_before_any_set_up() {
         run.env("WARPLAB_COMPILER", compiler).env("PATH", home.path());
         run
     };
-    assert_mentions(&run("absent.rs", "light").refusal(2), &["absent.rs"]);
-    assert_mentions(&run("k.rs", "nvcc").refusal(2), &["WARPLAB_COMPILER", "full, light"]);
-    assert_mentions(&run("k.rs", "full").refusal(3), &["warplab toolchain install"]);
+    assert_mentions(&run("absent.rs", "light").fails_with("bad-input"), &["absent.rs"]);
+    assert_mentions(
+        &run("k.rs", "nvcc").fails_with("bad-input"),
+        &["WARPLAB_COMPILER", "full, light"],
+    );
+    assert_mentions(&run("k.rs", "full").fails_with("no-compiler"), &["warplab toolchain install"]);
 }

@@ -34,8 +34,9 @@
 //!
 //! # On a GPU
 //!
-//! The `cust` feature adds `Device::gpu`, on which the same test runs. cust needs the CUDA
-//! toolkit to build.
+//! The `cust` feature adds `Device::gpu`, on which the same test runs. To run, it needs NVIDIA's
+//! driver. To build, cust needs the CUDA toolkit, or on Linux this repository's
+//! `find_cuda_helper` under `[patch.crates-io]`.
 #![deny(missing_docs)]
 #![cfg_attr(not(feature = "cust"), forbid(unsafe_code))]
 #![cfg_attr(not(feature = "internal"), allow(dead_code, reason = "`internal` uses the rest"))]

@@ -61,7 +61,7 @@ impl Operands {
             } else {
                 "two operands: give --input twice"
             };
-            return Err(Failure::Input(format!("this command takes {times}")));
+            return Err(Failure::Usage(format!("this command takes {times}")));
         }
 
         let mut notices = Vec::new();

@@ -1,5 +1,7 @@
 //! The command line, and the way from it to a command.
 
+mod help;
+
 use crate::commands;
 use crate::failure::Failure;
 use crate::options::Global;
@@ -33,7 +35,7 @@ enum Command {
     Reduce(Drawn<commands::reduce::Args>),
     /// Transpose a matrix: coalescing and bank conflicts
     Transpose(Drawn<commands::transpose::Args>),
-    /// Run any kernel from a PTX file
+    /// Run any kernel, from PTX, a Rust file or a crate
     Run(Drawn<commands::run::Args>),
 
     /// Write a new rust-cuda project: a kernel crate, a cust host and a test
@@ -108,6 +110,9 @@ impl Cli {
 pub fn parse() -> Result<Cli, clap::Error> {
     Cli::try_parse().or_else(|error| match error.kind() {
         ErrorKind::UnknownArgument => Cli::try_parse_from(with_negatives_attached()),
+        ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            Err(help::grouped(Cli::command()).try_get_matches().err().unwrap_or(error))
+        }
         _ => Err(error),
     })
 }
