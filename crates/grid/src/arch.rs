@@ -32,7 +32,7 @@ impl Arch {
     pub const SM_90: Self = row(90, 2048, 32, 228, 227);
 
     /// Oldest first. The figures are those of `arch_traits.h` in NVIDIA's CCCL.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 16] = [
         row(60, 2048, 32, 64, 48),
         row(61, 2048, 32, 96, 48),
         row(70, 2048, 32, 96, 96),
@@ -40,10 +40,12 @@ impl Arch {
         row(80, 2048, 32, 164, 163),
         row(86, 1536, 16, 100, 99),
         row(87, 1536, 16, 164, 163),
+        row(88, 1536, 16, 100, 99),
         row(89, 1536, 24, 100, 99),
         Self::SM_90,
         row(100, 2048, 32, 228, 227),
         row(103, 2048, 32, 228, 227),
+        row(107, 1024, 16, 228, 227),
         row(110, 1536, 24, 228, 227),
         row(120, 1536, 24, 100, 99),
         row(121, 1536, 24, 100, 99),
@@ -51,6 +53,11 @@ impl Arch {
 
     pub fn from_capability(major: u32, minor: u32) -> Option<Self> {
         Self::ALL.into_iter().find(|arch| arch.capability() == (major, minor))
+    }
+
+    /// The number in its name: 86 for `sm_86`.
+    pub const fn number(self) -> u32 {
+        self.sm
     }
 
     /// The compute capability, as (major, minor).
@@ -159,6 +166,28 @@ mod tests {
             ("Quadro RTX 6000", "sm_75"),
             ("NVIDIA RTX 6000 Ada Generation", "sm_89"),
             ("NVIDIA RTX A6000", "sm_86"),
+            ("NVIDIA GeForce RTX 2070 with Max-Q Design", "sm_75"),
+            ("NVIDIA GeForce RTX 2080 Super with Max-Q Design", "sm_75"),
+            ("NVIDIA RTX PRO 6000 Blackwell Max-Q Workstation Edition", "sm_120"),
+            ("NVIDIA GeForce RTX 4090 D", "sm_89"),
+            ("NVIDIA GeForce RTX 5090 D v2", "sm_120"),
+            ("RTX 4090D", "sm_89"),
+            ("NVIDIA RTX A1000 6GB Laptop GPU", "sm_86"),
+            ("A1000", "sm_86"),
+            ("NVIDIA T1000 8GB", "sm_75"),
+            ("Quadro T1000 with Max-Q Design", "sm_75"),
+            ("Quadro P2000", "sm_61"),
+            ("NVIDIA GH200 144G HBM3e", "sm_90"),
+            ("NVIDIA GH200 480GB", "sm_90"),
+            ("NVIDIA H20-3e", "sm_90"),
+            ("NVIDIA A100-SXM4-40GB MIG 1g.5gb", "sm_80"),
+            ("NVIDIA RTX 4000 SFF Ada Generation", "sm_89"),
+            ("NVIDIA RTX 3500 Ada Generation Laptop GPU", "sm_89"),
+            ("NVIDIA TITAN X (Pascal)", "sm_61"),
+            ("Orin (nvgpu)", "sm_87"),
+            ("NVIDIA GeForce MX450", "sm_75"),
+            ("8.8", "sm_88"),
+            ("sm_107a", "sm_107"),
             ("RTX 5090", "sm_120"),
             ("sm_90a", "sm_90"),
         ] {
@@ -168,8 +197,18 @@ mod tests {
 
     #[test]
     fn the_unknown_is_refused_not_guessed() {
-        for text in ["", "sm_52", "8.5", "8.60", "9", "RTX 6090", "RTX 6000", "RTX", "Radeon 7900"]
-        {
+        for text in [
+            "",
+            "sm_52",
+            "8.5",
+            "8.60",
+            "9",
+            "RTX 6090",
+            "RTX 6000",
+            "RTX",
+            "GTX TITAN X",
+            "Radeon 7900",
+        ] {
             assert_eq!(read(text), None, "{text}");
         }
     }

@@ -1,7 +1,7 @@
 //! Why the simulator turns a request down. A kernel's own faults are findings, not errors.
 
-use warplab_grid::{Dim3, LaunchError, counted, grouped};
-use warplab_ptx::{ParseError, Unsupported};
+use warplab_grid::{Arch, Dim3, LaunchError, counted, grouped};
+use warplab_ptx::{ParseError, Target, Unsupported};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -11,6 +11,13 @@ pub enum Error {
     Unsupported(#[from] Unsupported),
     #[error(transparent)]
     Launch(#[from] LaunchError),
+    #[error(
+        "the PTX is for {target}, which needs {}, and the device is {device}. Compile it for \
+         {device}, or simulate another device, as with `--device sim:sm_{}`",
+        .target.devices(),
+        oldest_device(*.target)
+    )]
+    Target { target: Target, device: Arch },
     #[error("the module has no kernel named `{0}`")]
     NoSuchKernel(String),
     #[error("the kernel needs {} {what}, over the limit of {}", grouped(*.needed), grouped(*.limit))]
@@ -29,6 +36,10 @@ pub enum Error {
     BadRange { address: u64, bytes: u64 },
     #[error("no allocation starts at {0:#x}")]
     BadFree(u64),
+}
+
+fn oldest_device(target: Target) -> u32 {
+    Arch::ALL.into_iter().map(Arch::number).find(|&sm| target.loads_on(sm)).unwrap_or(target.sm)
 }
 
 impl Error {

@@ -141,6 +141,9 @@ impl Simulator {
 
     /// Like [`Self::load`], for PTX that has been read already.
     pub fn load_parsed(&mut self, ptx: Arc<ptx::Module>) -> Result<Module, Error> {
+        if !ptx.target.loads_on(self.config.arch.number()) {
+            return Err(Error::Target { target: ptx.target, device: self.config.arch });
+        }
         let mut module = Module { ptx, regions: Vec::new() };
         match self.place_variables(&mut module) {
             Ok(()) => Ok(module),

@@ -1,9 +1,9 @@
 //! The forms that the sweep runs. Patterns spell out more than is valid, and the reader picks.
 
-use warplab_ptx::{AluOp, BitOp, FloatOp, Op, Type};
+use warplab_ptx::{AluOp, BitOp, FloatOp, Type};
 
 use super::{Form, class};
-use crate::conformance::suite::{HEADER, Rule};
+use crate::conformance::suite::Rule;
 
 const PURE: &str = "
     {mov,selp,and,or,xor,not,cnot,shl,shr,popc,clz,brev,bfind,bfind.shiftamt,bfe,bfi,fns,lop3}.TYPE
@@ -29,30 +29,11 @@ fn expand(pattern: &str) -> Vec<String> {
     })
 }
 
-fn decode(opcode: &str) -> Option<AluOp> {
-    let attempt = |operands: &str| {
-        warplab_ptx::parse(&format!("{HEADER}.entry k {{ {opcode} _{operands}; }}")).ok()
-    };
-    let module = [",0", ",0,0", ",0,0,0", ",0,0,0,0"].into_iter().find_map(attempt)?;
-    match module.functions[0].body.as_ref()?.instructions[0].op {
-        Op::Alu { op, .. } => Some(op),
-        _ => None,
-    }
-}
-
 /// Each with its number of sources.
 pub fn pure() -> Vec<(usize, Form)> {
     let opcodes = PURE.split_whitespace().flat_map(expand);
-    let decoded = opcodes.filter_map(|opcode| Some((decode(&opcode).filter(assembles)?, opcode)));
+    let decoded = opcodes.filter_map(|opcode| Some((AluOp::named(&opcode)?, opcode)));
     decoded.map(|(op, opcode)| (op.signature().sources().len(), pure_form(op, opcode))).collect()
-}
-
-/// ptxas refuses a `.sat` that could never act.
-fn assembles(op: &AluOp) -> bool {
-    let AluOp::Convert(c) = op else { return true };
-    let room = |ty: Type| ty.bits() - u32::from(ty.is_signed());
-    let always_fits = room(c.to) >= room(c.from) && (c.to.is_signed() || !c.from.is_signed());
-    !c.mode.sat || c.to.is_float() || c.from.is_float() || !always_fits
 }
 
 fn pure_form(op: AluOp, opcode: String) -> Form {

@@ -112,7 +112,7 @@ impl Session {
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let code = match &error {
-            Error::Parse(_) | Error::TooLarge { .. } => code::INVALID_PTX,
+            Error::Parse(_) | Error::Target { .. } | Error::TooLarge { .. } => code::INVALID_PTX,
             Error::Unsupported(_) => code::NOT_SUPPORTED,
             Error::NoSuchKernel(_) => code::NOT_FOUND,
             Error::OutOfMemory { .. } => code::OUT_OF_MEMORY,

@@ -51,14 +51,6 @@ impl Session {
         let mut programs = self.shared.programs.lock().unwrap_or_else(PoisonError::into_inner);
         let program = programs.read(image, path, &self.shared.settings.locate)?;
         drop(programs);
-        let target = program.module.target;
-        if target > self.sm() {
-            let why = format!(
-                "the PTX is for sm_{target}, and the device is sm_{}. Give --device sim:sm_{target}",
-                self.sm()
-            );
-            return Err(Refusal::new(code::INVALID_PTX, why));
-        }
         let module = self.simulator.load_parsed(program.module.clone())?;
         self.shared.ledger().unreleased.modules += 1;
         Ok(self.modules.add(context, Loaded { program, module, functions: HashMap::new() }))
@@ -132,7 +124,7 @@ impl Session {
             2 => constants.map(|variable| variable.size).sum(),
             3 => locals.map(|variable| variable.size).sum(),
             4 => function.registers().into(),
-            5 => module.target.into(),
+            5 => module.target.sm.into(),
             6 => self.sm().into(),
             MAX_DYNAMIC_SHARED => function.most_dynamic_shared.into(),
             CARVEOUT => function.carveout as u64,

@@ -6,6 +6,7 @@ mod module;
 mod operand;
 mod reach;
 mod signature;
+mod target;
 mod types;
 
 pub use alu::*;
@@ -14,4 +15,5 @@ pub use module::*;
 pub use operand::*;
 pub use reach::Reach;
 pub use signature::Signature;
+pub use target::*;
 pub use types::*;

@@ -1,15 +1,13 @@
 //! A module, its variables and its functions.
 
-use super::{Instruction, Space, Symbol, Type};
+use super::{Instruction, Space, Symbol, Target, Type, Version};
 use crate::Unsupported;
 
 /// One PTX file.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Module {
-    /// The PTX version: major and minor.
-    pub version: (u32, u32),
-    /// The least compute capability: 70 for `sm_70`.
-    pub target: u32,
+    pub version: Version,
+    pub target: Target,
     /// Global, constant and shared variables, among them those declared inside a function.
     pub variables: Vec<Variable>,
     pub functions: Vec<Function>,

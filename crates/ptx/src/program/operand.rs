@@ -70,3 +70,9 @@ pub enum Special {
     DynamicSmemSize,
     TotalSmemSize,
 }
+
+impl Special {
+    pub(crate) fn bits(self) -> u32 {
+        if matches!(self, Self::GridId | Self::Clock64 | Self::GlobalTimer) { 64 } else { 32 }
+    }
+}

@@ -51,6 +51,11 @@ impl Type {
         matches!(self, Self::S8 | Self::S16 | Self::S32 | Self::S64)
     }
 
+    /// `.b32` and its kin, which go with integers and floats alike.
+    pub const fn is_untyped(self) -> bool {
+        matches!(self, Self::B8 | Self::B16 | Self::B32 | Self::B64)
+    }
+
     pub const fn is_float(self) -> bool {
         matches!(self, Self::F32 | Self::F64)
     }

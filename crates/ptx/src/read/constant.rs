@@ -47,9 +47,7 @@ impl Literal {
     fn bits(self, ty: Type) -> Option<u64> {
         Some(match (self, ty) {
             (Self::Integer(value), Type::Pred) => u64::from(value != 0),
-            (Self::Integer(value), Type::F32) => (value as i64 as f32).to_bits().into(),
-            (Self::Integer(value), Type::F64) => (value as i64 as f64).to_bits(),
-            (Self::Integer(value), _) => value & ty.mask(),
+            (Self::Integer(value), _) if !ty.is_float() => value & ty.mask(),
             (Self::Single(bits), Type::F32 | Type::B32) => bits.into(),
             (Self::Single(bits), Type::F64) => f64::from(f32::from_bits(bits)).to_bits(),
             (Self::Double(value), Type::F32) => (value as f32).to_bits().into(),
@@ -71,7 +69,12 @@ impl Cursor<'_> {
         let literal =
             Literal::read(token.text).ok_or_else(|| self.fault(token, "is not a 64-bit number"))?;
         let literal = if negative { literal.negated() } else { literal };
-        literal.bits(ty).ok_or_else(|| self.fault(token, &format!("is not a .{} value", ty.name())))
+        let remedy = match literal {
+            Literal::Integer(_) => "; write a float as `1.0`, or its bits as `0f3F800000`",
+            _ => "",
+        };
+        let complaint = || format!("is not a .{} value{remedy}", ty.name());
+        literal.bits(ty).ok_or_else(|| self.fault(token, &complaint()))
     }
 
     /// A whole number from 0 to `max`.

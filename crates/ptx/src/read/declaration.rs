@@ -5,6 +5,8 @@ use super::cursor::{Cursor, Parsed};
 use super::lexer::{Kind, Token};
 use crate::{Space, Type, Variable, limits};
 
+pub const CONSTANT_MEMORY: &str = "all of a module's constant memory";
+
 /// What comes before the name: `.align 16 .v4 .f32`.
 #[derive(Debug, Clone, Copy)]
 pub struct Element {
@@ -114,7 +116,13 @@ impl<'t> Reader<'t> {
                 ("all global variables", self.global_bytes, limits::GLOBAL_BYTES)
             }
             Space::Local => ("a function's local variables", size, limits::LOCAL_BYTES),
-            _ => ("a shared or constant variable", size, limits::ON_CHIP_BYTES),
+            Space::Const if external => (CONSTANT_MEMORY, size, limits::CONSTANT_BYTES),
+            Space::Const => {
+                let start = self.constant_bytes.next_multiple_of(element.align.into());
+                self.constant_bytes = start.saturating_add(size);
+                (CONSTANT_MEMORY, self.constant_bytes, limits::CONSTANT_BYTES)
+            }
+            _ => ("a shared variable", size, limits::SHARED_BYTES),
         };
         self.cursor.within(shape.name, what, total, limit)?;
         let variable = Variable {

@@ -77,6 +77,13 @@ impl<'t> Reader<'t> {
             body: None,
             line: name.line,
         };
+        if is_kernel {
+            let limit = match self.module.version < (8, 1) {
+                true => limits::OLD_KERNEL_PARAM_BYTES,
+                false => limits::KERNEL_PARAM_BYTES,
+            };
+            self.cursor.within(name, "a kernel's parameters", header.area.end.into(), limit)?;
+        }
         let defines = !self.cursor.eat(";");
         let index = self.declare_function(name, function, defines)?;
         if defines {
@@ -159,6 +166,11 @@ impl<'t> Reader<'t> {
                     }
                 }
                 _ => return Err(cursor.fault(token, "cannot follow a function's parameters")),
+            }
+            if bounds.max_threads.is_some() && bounds.required_threads.is_some() {
+                return Err(
+                    cursor.error(token, "a kernel cannot have both `.maxntid` and `.reqntid`")
+                );
             }
         }
         Ok(bounds)

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::cursor::Parsed;
-use super::declaration::Shape;
+use super::declaration::{CONSTANT_MEMORY, Shape};
 use super::lexer::Kind;
 use crate::{Relocation, Space, Type, Variable, limits};
 
@@ -23,9 +23,13 @@ impl Reader<'_> {
         }
         let end = self.values(index, shape, 0, 0)?;
         let variable = self.target(index);
-        variable.size = variable.size.max(end);
-        self.initialised_bytes += variable.init.len() as u64;
-        Ok(())
+        // An array declared with `[]` gets its size only here.
+        let growth = end.saturating_sub(variable.size);
+        variable.size += growth;
+        let (space, initialised) = (variable.space, variable.init.len() as u64);
+        self.initialised_bytes += initialised;
+        self.constant_bytes += if space == Space::Const { growth } else { 0 };
+        self.cursor.within(shape.name, CONSTANT_MEMORY, self.constant_bytes, limits::CONSTANT_BYTES)
     }
 
     fn target(&mut self, index: u32) -> &mut Variable {

@@ -30,9 +30,10 @@ pub struct LineTable {
 impl LineTable {
     pub fn file(&mut self, cursor: &mut Cursor) -> Parsed {
         let number = cursor.count32()?;
-        let mut path = unquoted(cursor.take(Kind::String, "a path in quotes")?.text);
+        let path = unquoted(cursor.take(Kind::String, "a path in quotes")?.text);
         if cursor.token.kind == Kind::String {
-            path = format!("{path}/{}", unquoted(cursor.advance().text));
+            let complaint = "follows a folder, but a GPU's driver takes the path as one string";
+            return Err(cursor.fault(cursor.token, complaint));
         }
         while cursor.eat(",") {
             cursor.count(u64::MAX)?;

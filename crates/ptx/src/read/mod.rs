@@ -7,19 +7,20 @@ mod declaration;
 mod decode;
 mod function;
 mod initialiser;
+mod legality;
 mod lexer;
 mod lines;
 mod operands;
 mod scope;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use cursor::{Cursor, Parsed};
 pub use decode::instruction_names;
 use lexer::{Kind, Token};
 use lines::LineTable;
 
-use crate::{Module, ParseError, Space, Symbol, limits};
+use crate::{Module, ParseError, Space, Symbol, Target, limits};
 
 /// Reads a module. An instruction that Warplab does not implement is no error here: see [`Module::runnable`].
 pub fn parse(text: &str) -> Result<Module, ParseError> {
@@ -33,7 +34,9 @@ pub fn parse(text: &str) -> Result<Module, ParseError> {
         module: Module::default(),
         symbols: HashMap::new(),
         lines: LineTable::default(),
+        legal_opcodes: HashSet::new(),
         global_bytes: 0,
+        constant_bytes: 0,
         initialised_bytes: 0,
     };
     reader.header()?;
@@ -50,7 +53,10 @@ struct Reader<'t> {
     /// The names at module scope.
     symbols: HashMap<&'t str, Symbol>,
     lines: LineTable,
+    /// Those that [`legality`] has passed already.
+    legal_opcodes: HashSet<&'t str>,
     global_bytes: u64,
+    constant_bytes: u64,
     initialised_bytes: u64,
 }
 
@@ -70,10 +76,13 @@ impl<'t> Reader<'t> {
 
         cursor.expect(".target")?;
         let token = cursor.name()?;
-        let digits = token.text.strip_prefix("sm_").or(token.text.strip_prefix("compute_"));
-        let target = digits.and_then(|digits| digits.trim_end_matches(['a', 'f']).parse().ok());
+        let target = Target::named(token.text);
         self.module.target =
             target.ok_or_else(|| cursor.fault(token, "is not a target such as sm_70"))?;
+        if let Some(version) = self.module.target.introduced().filter(|&v| v > self.module.version)
+        {
+            return Err(cursor.fault(token, &legality::too_new(version, self.module.version)));
+        }
         while cursor.eat(",") {
             cursor.name()?;
         }

@@ -12,6 +12,8 @@ pub enum Fit {
     Exact,
     /// Loads, stores and conversions take wider registers too.
     OrWider,
+    /// As `OrWider`, and ptxas lets a vector of floats be in integer registers.
+    Element,
 }
 
 impl<'t> BodyReader<'_, 't> {
@@ -102,7 +104,14 @@ impl<'t> BodyReader<'_, 't> {
 
     fn fitted(&self, token: Token, reg: Reg, ty: Type, fit: Fit) -> Decoded<Reg> {
         let declared = self.body.registers[reg.0 as usize];
-        if declared.bits() == ty.bits() || (fit == Fit::OrWider && declared.bits() > ty.bits()) {
+        let same_width = declared.bits() == ty.bits();
+        let kinds_agree = match (declared.is_float(), ty.is_float()) {
+            _ if declared.is_untyped() || ty.is_untyped() => true,
+            (true, true) => same_width,
+            (false, true) => fit == Fit::Element,
+            (is_float, false) => !is_float,
+        };
+        if kinds_agree && (same_width || (fit != Fit::Exact && declared.bits() > ty.bits())) {
             return Ok(reg);
         }
         let complaint =
@@ -121,6 +130,10 @@ impl<'t> BodyReader<'_, 't> {
         let operand = match operand {
             Operand::Reg(reg) => Operand::Reg(self.fitted(token, reg, ty, fit)?),
             Operand::Symbol(symbol, _) => Operand::Symbol(symbol, self.reader.cursor.offset()?),
+            Operand::Special(special) if ty.is_float() || ty.bits() > special.bits() => {
+                let complaint = format!("is a .u{} value, not .{}", special.bits(), ty.name());
+                return Err(self.reader.cursor.fault(token, &complaint).into());
+            }
             Operand::Imm(_) | Operand::Special(_) => operand,
         };
         let next = self.reader.cursor.token;
@@ -174,7 +187,7 @@ impl<'t> BodyReader<'_, 't> {
         self.reader.cursor.expect("[")?;
         let (token, base) = self.value(Type::U64)?;
         match base {
-            Operand::Reg(reg) => _ = self.fitted(token, reg, Type::B16, Fit::OrWider)?,
+            Operand::Reg(reg) => _ = self.fitted(token, reg, Type::U16, Fit::OrWider)?,
             Operand::Special(_) | Operand::Symbol(Symbol::Function(_), _) => {
                 return Err(self.reader.cursor.fault(token, "is not the address of data").into());
             }

@@ -73,7 +73,7 @@ fn huge_declarations_meet_a_limit() {
         (".global .b64 a[18446744073709551615][9];".to_owned(), "all global variables"),
         (".global .b8 a[3000000000], b[3000000000];".to_owned(), "all global variables"),
         (".global .b8 a[][1000000000] = {{1}, {1}};".to_owned(), "all initial values"),
-        (".shared .b8 a[99999999];".to_owned(), "shared or constant"),
+        (".shared .b8 a[99999999];".to_owned(), "a shared variable"),
         (kernel(".local .b8 a[400000], b[400000];"), "local variables"),
         (kernel(".param .b8 a[4294967296];"), "parameters"),
         (kernel(&"{".repeat(deep)), "nest"),

@@ -2,13 +2,14 @@
 
 mod errors;
 mod invariants;
+mod legality;
 mod lines;
 mod programs;
 mod properties;
 
 use warplab_ptx::{Body, Module};
 
-const HEADER: &str = ".version 7.8 .target sm_70 .address_size 64\n";
+const HEADER: &str = ".version 7.8 .target sm_90 .address_size 64\n";
 
 #[track_caller]
 fn module(items: &str) -> Module {

@@ -148,7 +148,7 @@ fn unused_registers_cost_nothing() {
 fn windows_files_and_c_strings_are_read() {
     let text = "/* é\r\n */ .version 9.0\r\n.target sm_120a, debug\r\n.address_size 64\r\n.entry k { ret; }\r\n\0";
     let module = warplab_ptx::parse(text).unwrap();
-    assert_eq!((module.version, module.target, module.functions[0].line), ((9, 0), 120, 5));
+    assert_eq!((module.version, module.target.sm, module.functions[0].line), ((9, 0), 120, 5));
 }
 
 #[test]

@@ -1,17 +1,11 @@
-use warplab_ptx::{AluOp, AtomicOp, Op, Space, Type};
+use warplab_ptx::{AluOp, AtomicOp, Space, Type};
 
 use super::lanes::{LANES, Row};
 use super::{atomic, eval, lanes_fn};
 
 /// The operation that an opcode with `sources` operands names, if it is valid.
 fn decode(opcode: &str, sources: usize) -> Option<AluOp> {
-    let operands = ", 0".repeat(sources);
-    let text =
-        format!(".version 7.8 .target sm_70 .address_size 64 .entry k {{ {opcode} _{operands}; }}");
-    match warplab_ptx::parse(&text).ok()?.functions[0].body.as_ref()?.instructions[0].op {
-        Op::Alu { op, .. } => Some(op),
-        _ => None,
-    }
+    AluOp::named(opcode).filter(|op| op.signature().sources().len() == sources)
 }
 
 #[track_caller]

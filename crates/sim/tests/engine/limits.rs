@@ -59,3 +59,16 @@ fn a_module_that_does_not_fit_is_refused_and_holds_nothing() {
     assert!(matches!(refused, Err(Error::OutOfMemory { name, .. }) if name == "large"));
     assert_eq!(sim.available(), 4096);
 }
+
+#[test]
+fn a_device_loads_only_the_targets_that_a_gpu_of_its_kind_loads() {
+    let load = |target: &str, device: &str| {
+        let mut sim = Simulator::new(Config { arch: device.parse().unwrap(), ..Config::default() });
+        let loaded = sim.load(&format!(".version 8.8 .target {target} .address_size 64"));
+        loaded.err().map(|error| error.to_string()).unwrap_or_default()
+    };
+    assert!(load("sm_70", "sm_60").contains("needs sm_70 or newer, and the device is sm_60"));
+    assert!(load("sm_90a", "sm_75").contains("sim:sm_90"));
+    assert!(load("sm_90a", "sm_100").contains("exactly sm_90"));
+    assert_eq!([load("sm_90a", "sm_90"), load("sm_70", "sm_107")], ["", ""]);
+}

@@ -4,12 +4,23 @@ use super::modifiers::{Modifiers, UNKNOWN_FORM, require};
 use super::{float, integer};
 use crate::read::body::{BodyReader, Decoded};
 use crate::read::operands::Fit;
-use crate::{AluOp, Comparison, FloatOp, Logic, Op, Operand, Reg, Relation, Type};
+use crate::{AluOp, BitOp, Comparison, FloatOp, Logic, Op, Operand, Reg, Relation, Type};
+
+impl AluOp {
+    /// The operation that an opcode such as `add.rn.f32` names, if the simulator has it.
+    pub fn named(opcode: &str) -> Option<Self> {
+        let (name, mut m) = Modifiers::split(opcode);
+        operation(name, carries_out(name, &mut m), &mut m).ok().filter(|_| m.done().is_ok())
+    }
+}
+
+fn carries_out(name: &str, m: &mut Modifiers) -> bool {
+    matches!(name, "add" | "sub" | "mad" | "addc" | "subc" | "madc") && m.has("cc")
+}
 
 impl BodyReader<'_, '_> {
     pub(super) fn alu(&mut self, name: &str, m: &mut Modifiers) -> Decoded<Op> {
-        let carry_out =
-            matches!(name, "add" | "sub" | "mad" | "addc" | "subc" | "madc") && m.has("cc");
+        let carry_out = carries_out(name, m);
         let op = operation(name, carry_out, m)?;
         m.done()?;
         match op {
@@ -40,7 +51,19 @@ impl BodyReader<'_, '_> {
             {
                 *negated = self.reader.cursor.eat("!");
             }
+            let token = self.reader.cursor.token;
             src.push(self.source(ty, fit)?);
+            match (op, &src[..]) {
+                (AluOp::Convert(_), _) => {}
+                (_, [.., Operand::Special(_)]) => {
+                    let complaint = "is a special register, which only `mov` and `cvt` can read";
+                    return Err(self.reader.cursor.fault(token, complaint).into());
+                }
+                (AluOp::Bits(BitOp::Lop3, _), [_, _, _, Operand::Reg(_)]) => {
+                    return Err(self.reader.cursor.fault(token, "is not a constant").into());
+                }
+                _ => {}
+            }
         }
         match op {
             AluOp::Carry { carry_in: true, .. } => src.push(Operand::Reg(self.carry_flag()?)),

@@ -87,5 +87,9 @@ pub fn conversion(to: Type, m: &mut Modifiers) -> Decoded<AluOp> {
     };
     let mode =
         FloatMode { rounding, ftz: (from == F32 || to == F32) && m.has("ftz"), sat: m.has("sat") };
+    // ptxas refuses a `.sat` that could never act.
+    let room = |ty: Type| ty.bits() - u32::from(ty.is_signed());
+    let always_fits = room(to) >= room(from) && (to.is_signed() || !from.is_signed());
+    require(!mode.sat || to.is_float() || from.is_float() || !always_fits)?;
     Ok(AluOp::Convert(Conversion { to, from, mode, integral, register: to }))
 }

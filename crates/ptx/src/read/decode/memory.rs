@@ -46,6 +46,7 @@ impl Kind {
         } else {
             Scope::Gpu
         });
+        m.any(&["ca", "cg", "cs", "lu", "cv", "wb", "wt"]);
         while m.claim(|word| is_cache_hint(word).then_some(())).is_some() {}
         let kind = Self { space: space(m), ty: m.any_type()?, order, scope };
         require(kind.ty != Pred).map(|()| kind)
@@ -77,12 +78,13 @@ impl BodyReader<'_, '_> {
         let (ty, count) = (kind.ty, m.pick(&[("v2", 2), ("v4", 4)]).unwrap_or(1));
         require(ty.bytes() as usize * count <= 16 && !(store && kind.space == Space::Const))?;
         m.done()?;
+        let fit = if count == 1 { Fit::OrWider } else { Fit::Element };
         if store {
             let access = self.access(kind)?;
             self.comma()?;
-            Ok(Op::Store { access, src: self.vector(count, |this| this.source(ty, Fit::OrWider))? })
+            Ok(Op::Store { access, src: self.vector(count, |this| this.source(ty, fit))? })
         } else {
-            let dst = self.vector(count, |this| this.destination(ty, Fit::OrWider))?;
+            let dst = self.vector(count, |this| this.destination(ty, fit))?;
             self.comma()?;
             Ok(Op::Load { access: self.access(kind)?, dst })
         }
@@ -91,7 +93,7 @@ impl BodyReader<'_, '_> {
     fn atomic(&mut self, returns: bool, m: &mut Modifiers) -> Decoded<Op> {
         let (op, kind) = (m.choose(ATOMIC_OPS)?, Kind::read(m, Order::Relaxed)?);
         let allowed: &[Type] = match op {
-            AtomicOp::Add => &[U32, S32, U64, S64, F32, F64],
+            AtomicOp::Add => &[U32, S32, U64, F32, F64],
             AtomicOp::Min | AtomicOp::Max => &[U32, S32, U64, S64],
             AtomicOp::Inc | AtomicOp::Dec => &[U32],
             AtomicOp::And | AtomicOp::Or | AtomicOp::Xor | AtomicOp::Exch => &[B32, B64],
@@ -162,8 +164,7 @@ fn space(m: &mut Modifiers) -> Space {
 
 /// Hints change speed and never a result.
 fn is_cache_hint(word: &str) -> bool {
-    matches!(word, "nc" | "ca" | "cg" | "cs" | "lu" | "cv" | "wb" | "wt")
-        || matches!(word, "L1::no_allocate" | "L2::64B" | "L2::128B" | "L2::256B")
+    matches!(word, "nc" | "L1::no_allocate" | "L2::64B" | "L2::128B" | "L2::256B")
         || word.starts_with("L1::evict_")
         || word.starts_with("L2::evict_")
 }

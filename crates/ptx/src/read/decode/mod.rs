@@ -11,6 +11,7 @@ mod warp;
 use modifiers::Modifiers;
 
 use super::body::{BodyReader, Decoded, Refusal};
+use super::legality;
 use super::lexer::Token;
 use crate::Op;
 
@@ -52,6 +53,11 @@ pub fn instruction_names() -> impl Iterator<Item = &'static str> {
 impl<'t> BodyReader<'_, 't> {
     /// Reads from after the opcode to after the semicolon.
     pub fn instruction(&mut self, opcode: Token<'t>) -> Decoded<Op> {
+        if self.reader.legal_opcodes.insert(opcode.text)
+            && let Some(complaint) = legality::complaint(opcode.text, &self.reader.module)
+        {
+            return Err(self.reader.cursor.fault(opcode, &complaint).into());
+        }
         let (name, mut modifiers) = Modifiers::split(opcode.text);
         let op = match FAMILIES.iter().find(|(_, names)| names.contains(&name)) {
             Some((Family::Alu, _)) => self.alu(name, &mut modifiers),
