@@ -13,7 +13,7 @@ use warplab_grid::{Dim3, Launch};
 use warplab_sim::finding::Kind;
 use warplab_sim::{Config, Options, Outcome, Simulator};
 
-const HEADER: &str = ".version 8.0\n.target sm_80\n.address_size 64\n";
+const HEADER: &str = ".version 8.0\n.target sm_90\n.address_size 64\n";
 
 /// A kernel with one buffer of zeroed words, at `%data`.
 ///
