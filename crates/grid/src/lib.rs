@@ -10,7 +10,9 @@ mod launch_error;
 mod limits;
 mod mapping;
 mod occupancy;
+pub mod parse;
 mod registers;
+pub mod samples;
 mod shape;
 mod text;
 
