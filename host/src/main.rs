@@ -11,8 +11,6 @@ mod memory;
 mod options;
 mod parse;
 mod picture;
-mod pitfalls;
-mod quiz;
 mod render;
 mod trace;
 mod workload;

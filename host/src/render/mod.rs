@@ -4,11 +4,8 @@ pub mod ci;
 pub mod counters;
 pub mod device;
 pub mod findings;
-pub mod learn;
 pub mod observed;
-mod pitfall;
 pub mod progress;
-pub mod quiz;
 pub mod text;
 mod toolchain;
 

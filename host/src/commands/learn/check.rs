@@ -1,6 +1,6 @@
 //! `warplab learn check`
 
-use super::Desk;
+use super::OpenCourse;
 use super::grade::Marks;
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
@@ -34,17 +34,17 @@ pub struct Checked {
 }
 
 pub(super) fn run(
-    desk: &Desk,
+    opened: &OpenCourse,
     drawn: &Drawn<Args>,
     global: &Global,
 ) -> Result<Box<dyn Report>, Failure> {
     let Args { name, all: wants_all } = &drawn.args;
-    let Some(exercise) = desk.open(name.as_deref())?.filter(|_| !wants_all) else {
-        return drawn.run(global, |_, _| all(desk));
+    let Some(exercise) = opened.open(name.as_deref())?.filter(|_| !wants_all) else {
+        return drawn.run(global, |_, _| all(opened));
     };
     // The grader ignores `--device`, so a GPU there is no reason to refuse a picture.
     drawn.run(&Global { device: DeviceChoice::Auto, ..global.clone() }, |_, global| {
-        let checked = with_grader(desk, &Grader::new()?, exercise)?;
+        let checked = with_grader(opened, &Grader::new()?, exercise)?;
         if let Some(tracer) = &global.tracer {
             learn::replay(exercise, &checked.verdict, tracer)?;
         }
@@ -53,23 +53,23 @@ pub(super) fn run(
 }
 
 pub(super) fn with_grader(
-    desk: &Desk,
+    opened: &OpenCourse,
     grader: &Grader,
     exercise: &Exercise,
 ) -> Result<Checked, Failure> {
-    let Desk { course, folder, .. } = desk;
+    let OpenCourse { course, folder, .. } = opened;
     let verdict = grader.grade(exercise, &folder.file(exercise))?;
     folder.record(&verdict)?;
     let next = folder.next(course, Some(exercise))?;
     Ok(Checked {
         untouched: verdict.source.is_some_and(|source| exercise.is_task(source)),
         next: next.map(|next| folder.file(next).display().to_string()),
-        has_options: desk.has_options,
+        has_options: opened.has_options,
         verdict,
     })
 }
 
-fn all(Desk { course, folder, .. }: &Desk) -> Result<Marks, Failure> {
+fn all(OpenCourse { course, folder, .. }: &OpenCourse) -> Result<Marks, Failure> {
     let marks = Marks::of(&Grader::new()?, &course.select(&[])?, folder.path())?;
     marks.exercises.iter().try_for_each(|verdict| folder.record(verdict))?;
     Ok(marks)

@@ -1,9 +1,10 @@
 //! `warplab learn`: the course.
 
-pub mod check;
-pub mod grade;
-pub mod study;
-pub mod verify;
+mod check;
+mod grade;
+mod study;
+mod text;
+mod verify;
 mod watch;
 
 use crate::failure::Failure;
@@ -64,24 +65,24 @@ enum Action {
 pub fn run(args: &Args, global: &Global) -> Result<Box<dyn Report>, Failure> {
     let course = Course::load(args.exercises.as_deref())?;
     let has_options = args.dir.is_some() || args.exercises.is_some();
-    let desk = Desk { course, folder: Folder::locate(args.dir.as_deref()), has_options };
+    let opened = OpenCourse { course, folder: Folder::locate(args.dir.as_deref()), has_options };
     Ok(match args.action.as_ref().unwrap_or(&Action::List) {
-        Action::List => Box::new(study::list(&desk)?),
-        Action::Init => Box::new(desk.furnish().and_then(|()| study::list(&desk))?),
-        Action::Check(args) => check::run(&desk, args, global)?,
-        Action::Watch { name } => Box::new(watch::run(&desk, name.as_deref(), global)?),
+        Action::List => Box::new(study::list(&opened)?),
+        Action::Init => Box::new(opened.furnish().and_then(|()| study::list(&opened))?),
+        Action::Check(args) => check::run(&opened, args, global)?,
+        Action::Watch { name } => Box::new(watch::run(&opened, name.as_deref(), global)?),
         Action::Hint { name } => {
             let all_done =
                 || Failure::Input("every exercise is done; name one for its hints".into());
-            Box::new(study::hint(&desk, desk.open(name.as_deref())?.ok_or_else(all_done)?)?)
+            Box::new(study::hint(&opened, opened.open(name.as_deref())?.ok_or_else(all_done)?)?)
         }
-        Action::Solution { name } => Box::new(study::solution(desk.course.find(name)?)),
-        Action::Reset { name } => Box::new(study::reset(&desk, desk.course.find(name)?)?),
+        Action::Solution { name } => Box::new(study::solution(opened.course.find(name)?)),
+        Action::Reset { name } => Box::new(study::reset(&opened, opened.course.find(name)?)?),
         Action::Grade { submissions, names } => {
-            Box::new(grade::run(&desk.course.select(names)?, submissions)?)
+            Box::new(grade::run(&opened.course.select(names)?, submissions)?)
         }
         Action::Verify { names } => {
-            let mut exercises = desk.course.select(names)?;
+            let mut exercises = opened.course.select(names)?;
             if names.is_empty() && args.exercises.is_some() {
                 exercises.retain(|exercise| exercise.origin.is_some());
             }
@@ -90,14 +91,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Box<dyn Report>, Failure> {
     })
 }
 
-/// What a learner works with.
-struct Desk {
+/// The exercises, and the folder in which the learner answers them.
+struct OpenCourse {
     course: Course,
     folder: Folder,
     has_options: bool,
 }
 
-impl Desk {
+impl OpenCourse {
     fn furnish(&self) -> Result<(), Failure> {
         let written = self.folder.furnish(&self.course)?;
         if written > 0 {

@@ -1,6 +1,6 @@
 //! The parts of `warplab learn` that need no compiler.
 
-use super::Desk;
+use super::OpenCourse;
 use crate::failure::Failure;
 use crate::learn::{Exercise, Status};
 use serde::Serialize;
@@ -21,7 +21,7 @@ pub struct Listed {
     pub status: Status,
 }
 
-pub(super) fn list(Desk { course, folder, .. }: &Desk) -> Result<Listing, Failure> {
+pub(super) fn list(OpenCourse { course, folder, .. }: &OpenCourse) -> Result<Listing, Failure> {
     let listed = |(exercise, status): (&Exercise, Status)| Listed {
         name: exercise.name.clone(),
         number: exercise.number(),
@@ -43,8 +43,8 @@ pub struct Hints {
     pub remaining: usize,
 }
 
-pub(super) fn hint(desk: &Desk, exercise: &Exercise) -> Result<Hints, Failure> {
-    let (shown, later) = exercise.spec.hints.split_at(desk.folder.take_hint(exercise)?);
+pub(super) fn hint(opened: &OpenCourse, exercise: &Exercise) -> Result<Hints, Failure> {
+    let (shown, later) = exercise.spec.hints.split_at(opened.folder.take_hint(exercise)?);
     Ok(Hints { name: exercise.name.clone(), hints: shown.to_vec(), remaining: later.len() })
 }
 
@@ -66,11 +66,11 @@ pub struct Reset {
     pub backup: Option<String>,
 }
 
-pub(super) fn reset(desk: &Desk, exercise: &Exercise) -> Result<Reset, Failure> {
-    desk.furnish()?;
+pub(super) fn reset(opened: &OpenCourse, exercise: &Exercise) -> Result<Reset, Failure> {
+    opened.furnish()?;
     Ok(Reset {
         name: exercise.name.clone(),
-        backup: desk.folder.reset(exercise)?.map(|path| path.display().to_string()),
-        file: desk.folder.file(exercise).display().to_string(),
+        backup: opened.folder.reset(exercise)?.map(|path| path.display().to_string()),
+        file: opened.folder.file(exercise).display().to_string(),
     })
 }

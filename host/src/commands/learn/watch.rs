@@ -1,11 +1,11 @@
 //! `warplab learn watch`. It reads the files again and again, rather than ask the system for
 //! events, so that saving by rename, network drives and shared folders all behave alike.
 
-use super::{Desk, check, study};
+use super::text::{self, Screen};
+use super::{OpenCourse, check, study};
+use crate::options::Global;
 use crate::failure::Failure;
 use crate::learn::{Exercise, Fingerprint, Folder, Grader};
-use crate::options::Global;
-use crate::render::{self, learn::Screen};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ impl Watched<'_> {
 }
 
 pub(super) fn run(
-    desk: &Desk,
+    opened: &OpenCourse,
     name: Option<&str>,
     global: &Global,
 ) -> Result<study::Listing, Failure> {
@@ -36,33 +36,34 @@ pub(super) fn run(
             "watch gives many verdicts, and --json is one object; use `learn check --json`".into(),
         ));
     }
-    let Some(mut current) = desk.open(name)? else { return study::list(desk) };
+    let Some(mut current) = opened.open(name)? else { return study::list(opened) };
     let watch = |exercise| {
-        let known = Fingerprint::of_file(&desk.folder.file(exercise));
+        let known = Fingerprint::of_file(&opened.folder.file(exercise));
         Watched { exercise, known, last_look: None }
     };
-    let mut files: Vec<Watched> = desk.course.exercises.iter().map(watch).collect();
+    let mut files: Vec<Watched> = opened.course.exercises.iter().map(watch).collect();
     let (grader, typed) = (Grader::new()?, typed_lines());
     let mut due = Some(current);
     loop {
         if let Some(exercise) = due {
-            let checked = check::with_grader(desk, &grader, exercise)?;
+            let checked = check::with_grader(opened, &grader, exercise)?;
             for file in files.iter_mut().filter(|file| file.exercise.name == exercise.name) {
                 file.known = checked.verdict.source;
             }
-            render::learn::show(&checked, Screen::Fresh)?;
-            match desk.folder.next(&desk.course, Some(exercise))? {
+            text::show(&checked, Screen::Fresh)?;
+            match opened.folder.next(&opened.course, Some(exercise))? {
                 Some(next) => current = next,
-                None => return study::list(desk),
+                None => return study::list(opened),
             }
         }
         std::thread::sleep(BETWEEN_LOOKS);
-        due =
-            files.iter_mut().find_map(|file| file.was_saved(&desk.folder).then_some(file.exercise));
+        due = files
+            .iter_mut()
+            .find_map(|file| file.was_saved(&opened.folder).then_some(file.exercise));
         match typed.try_recv().as_deref().map(str::trim) {
-            Ok("q" | "quit") => return study::list(desk),
-            Ok("h" | "hint") => render::learn::show(&study::hint(desk, current)?, Screen::Same)?,
-            Ok("l" | "list") => render::learn::show(&study::list(desk)?, Screen::Same)?,
+            Ok("q" | "quit") => return study::list(opened),
+            Ok("h" | "hint") => text::show(&study::hint(opened, current)?, Screen::Same)?,
+            Ok("l" | "list") => text::show(&study::list(opened)?, Screen::Same)?,
             Ok("") => due = due.or(Some(current)),
             _ => {}
         }

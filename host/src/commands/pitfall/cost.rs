@@ -1,11 +1,11 @@
 //! What a speed pitfall costs: the same measures of it and of its fix.
 
+use super::staged::Staged;
 use crate::failure::Failure;
-use crate::pitfalls::trial::Trial;
-use crate::pitfalls::{Pitfall, Setting};
 use serde::Serialize;
 use warplab::Module;
 use warplab::internal::Timing;
+use warplab_course::pitfalls::{Experiment, Pitfall, Setting};
 use warplab_grid::{Arch, Launch, Occupancy, occupancy};
 use warplab_sim::ASSUMED_REGISTERS;
 use warplab_sim::counters::Counters;
@@ -45,28 +45,29 @@ pub fn compare(
     gpu: Option<&Module>,
 ) -> Result<Comparison, Failure> {
     let cost = |fixed| {
-        let trial = |for_timing| (pitfall.trial)(Setting { fixed, for_timing, ..setting });
-        let timed = gpu.map(|gpu| time(&trial(true), gpu)).transpose()?.flatten();
-        count(&trial(false), simulator, gpu.unwrap_or(simulator), timed)
+        let experiment =
+            |for_timing| (pitfall.experiment)(Setting { fixed, for_timing, ..setting });
+        let timed = gpu.map(|gpu| time(&experiment(true), gpu)).transpose()?.flatten();
+        count(&experiment(false), simulator, gpu.unwrap_or(simulator), timed)
     };
     Ok(Comparison { faulty: cost(false)?, fixed: cost(true)? })
 }
 
 /// Registers come from `chosen`, since a GPU's driver knows them better than our record.
 fn count(
-    trial: &Trial,
+    experiment: &Experiment,
     simulator: &Module,
     chosen: &Module,
     gpu: Option<Timed>,
 ) -> Result<Cost, Failure> {
-    let evidence = trial.stage(simulator)?.run()?;
-    let needs = chosen.kernel(trial.kernel)?.needs();
+    let evidence = Staged::new(experiment, simulator)?.run()?;
+    let needs = chosen.kernel(experiment.kernel)?.needs();
     let device = simulator.device().info();
     let arch: Arch = device.arch.parse().expect("the simulator has a known architecture");
-    let threads = trial.launch.block.count() as u32;
+    let threads = experiment.launch.block.count() as u32;
     Ok(Cost {
-        kernel: trial.kernel,
-        launch: trial.launch,
+        kernel: experiment.kernel,
+        launch: experiment.launch,
         verified: evidence.verdict.wrong == 0 && gpu.as_ref().is_none_or(|timed| timed.verified),
         registers: needs.registers,
         shared_bytes: needs.static_shared,
@@ -76,14 +77,14 @@ fn count(
             needs.registers.unwrap_or(ASSUMED_REGISTERS),
             needs.static_shared,
         ),
-        sms_with_work: trial.launch.grid.count().min(device.sms.into()),
+        sms_with_work: experiment.launch.grid.count().min(device.sms.into()),
         counters: evidence.observed.counters.unwrap_or_default().total,
         gpu,
     })
 }
 
-fn time(trial: &Trial, gpu: &Module) -> Result<Option<Timed>, Failure> {
-    let staged = trial.stage(gpu)?;
+fn time(experiment: &Experiment, gpu: &Module) -> Result<Option<Timed>, Failure> {
+    let staged = Staged::new(experiment, gpu)?;
     let verdict = staged.run()?.verdict;
     let time = gpu.device().time(std::slice::from_ref(&staged.call))?;
     Ok(time.map(|time| Timed { elements: verdict.checked, verified: verdict.wrong == 0, time }))

@@ -1,8 +1,8 @@
 //! What a GPU does with a faulty kernel. It runs in a child process, because a fault ruins the
 //! context and a hang never returns.
 
+use super::staged::Staged;
 use crate::failure::Failure;
-use crate::pitfalls::trial::Trial;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::io::{self, Read};
@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 use warplab::Module;
+use warplab_course::pitfalls::Experiment;
 
 const CHILD: &str = "WARPLAB_PITFALL_CHILD";
 /// Far more than starting the driver and compiling the PTX take.
@@ -46,8 +47,8 @@ pub fn is_child() -> bool {
 }
 
 /// The child's part.
-pub fn observe(trial: &Trial, gpu: &Module) -> Result<Hardware, Failure> {
-    let staged = trial.stage(gpu)?;
+pub fn observe(experiment: &Experiment, gpu: &Module) -> Result<Hardware, Failure> {
+    let staged = Staged::new(experiment, gpu)?;
     let neighbour = gpu.device().upload("neighbour", &NEIGHBOUR)?;
     let evidence = match staged.run() {
         Err(Failure::Fault(message)) => return Ok(Hardware::Faulted { message }),

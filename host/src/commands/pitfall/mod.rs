@@ -1,23 +1,33 @@
 //! `warplab pitfall`. The simulator always runs, since it shows what a GPU hides; a GPU adds what
 //! the hardware really does.
 
-pub mod cost;
-pub mod hardware;
+mod cost;
+mod hardware;
+mod staged;
+mod text;
 
 use crate::device::SimOptions;
 use crate::failure::Failure;
+use crate::kernels::embedded::{EmbeddedCrate, embed};
 use crate::options::Global;
-use crate::pitfalls::gaps::Gaps;
-use crate::pitfalls::trial::{Evidence, Trial};
-use crate::pitfalls::{self, Harm, KERNELS, Pitfall, Setting};
 use crate::workload::Verdict;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cost::Comparison;
 use hardware::Hardware;
+use include_dir::include_dir;
 use serde::Serialize;
 use warplab::internal::{DeviceInfo, DeviceKind, Observed, Program};
 use warplab::Device;
+use staged::{Evidence, Staged};
+use warplab_course::pitfalls::gaps::Gaps;
+use warplab_course::pitfalls::{self, Experiment, Harm, Pitfall, Setting};
 use warplab_grid::{Extent, Launch};
+
+const KERNELS: EmbeddedCrate = embed!(
+    "kernels-gpu/pitfalls",
+    "pitfalls",
+    include_dir!("$CARGO_MANIFEST_DIR/../kernels-gpu/pitfalls/src")
+);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -82,9 +92,9 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
     let device = chosen.device().info().clone();
     let resident_threads = device.sms * device.limits.threads_per_sm;
     let setting = Setting { fixed: args.fixed, for_timing: false, resident_threads };
-    let trial = (pitfall.trial)(setting);
+    let experiment = (pitfall.experiment)(setting);
     if hardware::is_child() {
-        return hardware::observe(&trial, &chosen).map(PitfallReport::Hardware);
+        return hardware::observe(&experiment, &chosen).map(PitfallReport::Hardware);
     }
 
     let (simulator, gpu) = match device.kind {
@@ -93,7 +103,8 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
             (simulator_like(&device, global).load_program(KERNELS.program()?)?, Some(chosen))
         }
     };
-    let Evidence { verdict, never_written, observed } = trial.stage(&simulator)?.run()?;
+    let Evidence { verdict, never_written, observed } =
+        Staged::new(&experiment, &simulator)?.run()?;
     let (hardware, comparison) = match (pitfall.harm, gpu) {
         (Harm::Speed(_), gpu) => {
             (None, Some(cost::compare(pitfall, setting, &simulator, gpu.as_ref())?))
@@ -109,11 +120,11 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
         pitfall,
         fixed: args.fixed,
         device,
-        kernel: trial.kernel,
-        kernel_code: kernel_code(simulator.program(), &trial),
-        host_code: trial.host_code,
-        size: trial.size,
-        launch: trial.launch,
+        kernel: experiment.kernel,
+        kernel_code: kernel_code(simulator.program(), &experiment),
+        host_code: experiment.host_code,
+        size: experiment.size,
+        launch: experiment.launch,
         verified: verdict.wrong == 0,
         verdict,
         never_written,
@@ -129,8 +140,8 @@ fn simulator_like(gpu: &DeviceInfo, global: &Global) -> Device {
 }
 
 /// The kernel as its source file has it, with the comment above it.
-fn kernel_code(program: &Program, trial: &Trial) -> Option<String> {
-    let signature = format!("fn {}(", trial.kernel);
+fn kernel_code(program: &Program, experiment: &Experiment) -> Option<String> {
+    let signature = format!("fn {}(", experiment.kernel);
     program.module.files.iter().filter_map(|file| program.sources.open(file)).find_map(|file| {
         file.text
             .split("\n\n")

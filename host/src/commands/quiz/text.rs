@@ -1,10 +1,10 @@
 //! The quiz: as a conversation, a sheet and a key.
 
-use super::Report;
-use super::text::{BAD, GOOD, NOTICE, Page, STRONG, paint, wrapped};
-use crate::commands::quiz::{Form, QuizReport};
+use super::{Form, QuizReport};
 use crate::options::name_of;
-use crate::quiz::{Entry, Mark, Question};
+use crate::render::Report;
+use crate::render::text::{BAD, GOOD, NOTICE, Page, STRONG, paint, wrapped};
+use warplab_course::quiz::{Entry, Mark, Question};
 use warplab_grid::counted;
 
 const WIDTH: usize = 71;

@@ -1,8 +1,8 @@
 //! Pitfalls that give the right answer slowly.
 
-use super::trial::Trial;
+use super::experiment::Experiment;
 use super::{Harm, Measure, Pitfall, Setting};
-use crate::workload::samples::small_whole_number;
+use warplab_grid::samples::small_whole_number;
 use warplab_grid::{Dim3, Extent};
 
 /// Turns of a kernel's inner loop: enough that arithmetic, not memory, takes the time.
@@ -16,7 +16,7 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "A warp runs one instruction at a time for its 32 lanes. When they disagree it runs both \
               sides, each with some lanes switched off.",
         fix: "Arrange the work so that a whole warp takes the same side. Different warps differ for free.",
-        trial: divergence,
+        experiment: divergence,
     },
     Pitfall {
         name: "partial-warp",
@@ -25,9 +25,9 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "A block is cut into warps of 32. A block of 40 is two warps, and the second has 24 idle \
               lanes through every instruction.",
         fix: "Make the block a multiple of 32.",
-        trial: |setting| {
+        experiment: |setting| {
             let n = setting.size(10_240, 1 << 22);
-            Trial::new("long_sum", line(n), Dim3::line(setting.pick(40, 128)), |input, i| {
+            Experiment::new("long_sum", line(n), Dim3::line(setting.pick(40, 128)), |input, i| {
                 climb(input[i])
             })
             .scalars(&[n, ROUNDS])
@@ -41,8 +41,8 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "An SM holds only 16 to 32 blocks, however small. With one warp in each, half its room for \
               warps or more stays empty, and there are eight times as many blocks to start.",
         fix: "Use 128 to 512 threads a block.",
-        trial: |setting| {
-            Trial::doubling("double", setting.size(1 << 16, 1 << 25), setting.pick(32, 256))
+        experiment: |setting| {
+            Experiment::doubling("double", setting.size(1 << 16, 1 << 25), setting.pick(32, 256))
                 .host_code(setting.pick("let block = 32;", "let block = 256;"))
         },
     },
@@ -53,11 +53,11 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "Global memory moves in sectors of 32 bytes. A warp on 32 neighbouring floats needs 4 of \
               them. Going down a column it needs 32, and uses an eighth of each.",
         fix: "Let x, along which a warp lies, follow the axis that is contiguous in memory.",
-        trial: |setting| {
+        experiment: |setting| {
             let (width, height) = (setting.size(256, 8192), setting.size(128, 4096));
             let kernel = setting.pick("double_down_columns", "double_along_rows");
             let size = Extent::new(width.into(), height.into(), 1);
-            Trial::new(kernel, size, Dim3::new(32, 8, 1), |input, i| input[i] * 2.0)
+            Experiment::new(kernel, size, Dim3::new(32, 8, 1), |input, i| input[i] * 2.0)
                 .grid(setting.pick(
                     Dim3::new(height / 32, width / 8, 1),
                     Dim3::new(width / 32, height / 8, 1),
@@ -72,11 +72,11 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "Shared memory has 32 banks, each serving one word at a time, and word w is in bank w % 32. \
               In a tile 32 wide a whole column shares a bank, so a warp reads it in 32 turns.",
         fix: "Make the tile 33 wide. The spare word shifts each row by one bank.",
-        trial: |setting| {
+        experiment: |setting| {
             let n = setting.size(1 << 15, 1 << 25);
             let turned =
                 |input: &[f32], i: usize| input[i / 1024 * 1024 + i % 32 * 32 + i / 32 % 32];
-            Trial::new(
+            Experiment::new(
                 setting.pick("turn_tiles", "turn_padded_tiles"),
                 line(n),
                 Dim3::new(32, 8, 1),
@@ -92,11 +92,14 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "A block holds its whole shared array whether it uses it or not. At 40 KB, an SM with 100 KB \
               fits 2 blocks and one with 228 KB fits 5: too few warps to work while others wait for memory.",
         fix: "Size the array for the block, or take dynamic shared memory and size it at the launch.",
-        trial: |setting| {
+        experiment: |setting| {
             let kernel = setting.pick("reverse_in_huge_tile", "reverse_in_fitted_tile");
-            Trial::new(kernel, line(setting.size(1 << 16, 1 << 25)), Dim3::line(128), |input, i| {
-                input[i ^ 127]
-            })
+            Experiment::new(
+                kernel,
+                line(setting.size(1 << 16, 1 << 25)),
+                Dim3::line(128),
+                |input, i| input[i ^ 127],
+            )
         },
     },
     Pitfall {
@@ -107,7 +110,7 @@ pub const PITFALLS: &[Pitfall] = &[
               one element in 100,000 needs that path, and all the others run at its occupancy.",
         fix: "A launch bound caps the registers, and the rare path spills to memory. Measure it: where the \
               hungry path is the common one, spills cost more than occupancy gains.",
-        trial: register_pressure,
+        experiment: register_pressure,
     },
     Pitfall {
         name: "too-few-blocks",
@@ -116,8 +119,8 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "A block runs on one SM. A grid-stride loop is right with any grid, so nothing warns that 4 \
               blocks leave all but 4 SMs idle.",
         fix: "Launch at least as many blocks as the GPU holds at once.",
-        trial: |setting| {
-            Trial::doubling("double_grid_stride", setting.size(1 << 18, 1 << 24), 256)
+        experiment: |setting| {
+            Experiment::doubling("double_grid_stride", setting.size(1 << 18, 1 << 24), 256)
                 .grid(Dim3::line(setting.pick(4, setting.resident_threads / 256)))
                 .host_code(setting.pick("let grid = 4;", "let grid = sms * blocks_per_sm;"))
         },
@@ -129,9 +132,9 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "The grid counts blocks, not threads. Given n, it starts 256 threads for each element. The \
               guard keeps the result right, but every spare warp must still be started to find that out.",
         fix: "Divide by the block size, rounding up.",
-        trial: |setting| {
+        experiment: |setting| {
             let n = setting.size(1000, 1 << 20);
-            Trial::doubling("double", n, 256)
+            Experiment::doubling("double", n, 256)
                 .grid(Dim3::line(setting.pick(n, n.div_ceil(256))))
                 .host_code(setting.pick("let grid = n;", "let grid = n.div_ceil(block);"))
         },
@@ -146,17 +149,17 @@ fn climb(value: f32) -> f32 {
     (0..ROUNDS).fold(value, |value, _| value + 0.1)
 }
 
-fn divergence(setting: Setting) -> Trial {
+fn divergence(setting: Setting) -> Experiment {
     let (kernel, group) = setting.pick(("branch_by_thread", 1), ("branch_by_warp", 32));
     let expected = move |input: &[f32], i: usize| match i / group % 2 {
         0 => climb(input[i]),
         _ => (0..ROUNDS).fold(input[i], |value, _| value * 1.01),
     };
-    Trial::new(kernel, line(setting.size(8192, 1 << 22)), Dim3::line(256), expected)
+    Experiment::new(kernel, line(setting.size(8192, 1 << 22)), Dim3::line(256), expected)
         .scalars(&[ROUNDS])
 }
 
-fn register_pressure(setting: Setting) -> Trial {
+fn register_pressure(setting: Setting) -> Experiment {
     const STIRS: u32 = 3;
     let expected = |input: &[f32], i: usize| {
         if input[i] >= 0.0 {
@@ -174,7 +177,12 @@ fn register_pressure(setting: Setting) -> Trial {
         _ => small_whole_number(operand, index),
     };
     let n = setting.size(1 << 16, 1 << 25);
-    Trial::new(setting.pick("rare_path", "rare_path_bounded"), line(n), Dim3::line(256), expected)
-        .input(n, rarely_negative)
-        .scalars(&[STIRS])
+    Experiment::new(
+        setting.pick("rare_path", "rare_path_bounded"),
+        line(n),
+        Dim3::line(256),
+        expected,
+    )
+    .input(n, rarely_negative)
+    .scalars(&[STIRS])
 }

@@ -1,5 +1,4 @@
 use super::*;
-use clap::ValueEnum;
 
 fn typed(numbers: &[u64]) -> String {
     numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(", ")
@@ -55,7 +54,8 @@ fn the_taught_rule_for_occupancy_gives_the_true_answer() {
 
 #[test]
 fn each_topic_fills_the_longest_sheet() {
-    for &topic in Topic::value_variants() {
+    // The first round has each topic once.
+    for &(topic, _) in &KINDS[..7] {
         let entries = sheet(3, MOST_QUESTIONS, &[topic]);
         assert!(entries.len() == 100 && entries.iter().all(|entry| entry.topic == topic));
     }

@@ -1,12 +1,14 @@
 //! `warplab quiz`
 
-use crate::failure::Failure;
+mod text;
+
 use crate::options::{Global, name_of};
-use crate::quiz::{self, Entry, MOST_QUESTIONS, Mark, Question, Topic};
+use crate::failure::Failure;
 use crate::{parse, render};
 use serde::Serialize;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead};
+use warplab_course::quiz::{self, Entry, MOST_QUESTIONS, Mark, Question, Topic};
 
 /// Changes only if a seed's sheet ever has to.
 const SHEET_VERSION: u32 = 1;
@@ -82,12 +84,12 @@ pub fn run(args: &Args, global: &Global) -> Result<QuizReport, Failure> {
 }
 
 fn take(report: &QuizReport) -> io::Result<Vec<Mark>> {
-    render::print(&render::quiz::welcome(report))?;
+    render::print(&text::welcome(report))?;
     let mut marks = Vec::new();
     for (index, Entry { question, .. }) in report.questions.iter().enumerate() {
-        render::print(&render::quiz::asked(index, question))?;
+        render::print(&text::asked(index, question))?;
         let Some(mark) = answer(question)? else { break };
-        render::print(&render::quiz::marked(question, &mark))?;
+        render::print(&text::marked(question, &mark))?;
         marks.push(mark);
     }
     Ok(marks)

@@ -1,8 +1,8 @@
 //! Pitfalls of shared memory and barriers.
 
-use super::trial::Trial;
+use super::experiment::Experiment;
 use super::{Harm, Pitfall};
-use crate::workload::samples::small_whole_number;
+use warplab_grid::samples::small_whole_number;
 use warplab_grid::{Dim3, Extent};
 
 pub const PITFALLS: &[Pitfall] = &[
@@ -13,7 +13,7 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "The warps of a block run in any order, so a thread may read its partner's slot before the \
               partner has filled it. It often comes out right, until the GPU or its load changes.",
         fix: "Put sync_threads() between writing shared memory and reading what others wrote.",
-        trial: |setting| {
+        experiment: |setting| {
             one_block(setting.pick("reverse_without_barrier", "reverse"), |input, t| input[63 - t])
         },
     },
@@ -25,7 +25,7 @@ pub const PITFALLS: &[Pitfall] = &[
               shared memory. That is undefined. It may hang, but more often it does not, and the \
               numbers are wrong only sometimes.",
         fix: "Guard the access, not the barrier: every thread of the block must reach the same one.",
-        trial: |setting| {
+        experiment: |setting| {
             one_block(setting.pick("repeat_barrier_in_branch", "repeat"), |input, t| {
                 input[t % input.len()]
             })
@@ -41,7 +41,7 @@ pub const PITFALLS: &[Pitfall] = &[
               elements and 64 threads, the first warp goes round three times and the second twice, and \
               the last round reads stale slots. compute-sanitizer does not report the barrier.",
         fix: "Loop on something that the whole block agrees on, and guard the access inside.",
-        trial: |setting| {
+        experiment: |setting| {
             let mirrored_sum =
                 |input: &[f32], t: usize| input.iter().skip(63 - t).step_by(64).sum();
             one_block(setting.pick("fold_uneven_loop", "fold"), mirrored_sum)
@@ -56,10 +56,10 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "Shared memory starts with whatever the last block left there. On a quiet GPU that is often \
               zero, so the sum of the partial last block looks right in a test and goes wrong in use.",
         fix: "Have the threads past the end write the neutral value: 0 for a sum.",
-        trial: |setting| {
+        experiment: |setting| {
             let block_sum =
                 |input: &[f32], block: usize| input.iter().skip(8 * block).take(8).sum();
-            Trial::new(
+            Experiment::new(
                 setting.pick("block_sums_uninitialized", "block_sums"),
                 Extent::line(2),
                 Dim3::line(8),
@@ -72,6 +72,6 @@ pub const PITFALLS: &[Pitfall] = &[
     },
 ];
 
-fn one_block(kernel: &'static str, expected: fn(&[f32], usize) -> f32) -> Trial {
-    Trial::new(kernel, Extent::line(64), Dim3::line(64), expected)
+fn one_block(kernel: &'static str, expected: fn(&[f32], usize) -> f32) -> Experiment {
+    Experiment::new(kernel, Extent::line(64), Dim3::line(64), expected)
 }

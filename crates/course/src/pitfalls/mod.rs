@@ -2,21 +2,14 @@
 //! `kernels-gpu/pitfalls`.
 
 mod barriers;
+mod experiment;
 pub mod gaps;
 mod indexing;
 mod speed;
-pub mod trial;
 
-use crate::kernels::embedded::{EmbeddedCrate, embed};
-use include_dir::include_dir;
+pub use experiment::Experiment;
+
 use serde::Serialize;
-use trial::Trial;
-
-pub const KERNELS: EmbeddedCrate = embed!(
-    "kernels-gpu/pitfalls",
-    "pitfalls",
-    include_dir!("$CARGO_MANIFEST_DIR/../kernels-gpu/pitfalls/src")
-);
 
 #[derive(Serialize)]
 pub struct Pitfall {
@@ -27,7 +20,7 @@ pub struct Pitfall {
     pub why: &'static str,
     pub fix: &'static str,
     #[serde(skip)]
-    pub trial: fn(Setting) -> Trial,
+    pub experiment: fn(Setting) -> Experiment,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]

@@ -1,17 +1,19 @@
 //! The list of pitfalls, and the lesson of one.
 
-use super::Report;
-use super::counters::active_lanes;
-use super::device::device_field;
-use super::observed::observed;
-use super::text::{BAD, GOOD, Page, STRONG, bytes, microseconds, paint, percent, plain, wrapped};
-use crate::commands::launch::verdict;
-use crate::commands::pitfall::cost::{Comparison, Cost};
-use crate::commands::pitfall::hardware::Hardware;
-use crate::commands::pitfall::{Lesson, PitfallReport};
-use crate::pitfalls::gaps::{Gaps, Unit};
-use crate::pitfalls::{Harm, Measure, Pitfall};
+use super::cost::{Comparison, Cost};
+use super::hardware::Hardware;
+use super::{Lesson, PitfallReport};
 use warplab::internal::DeviceKind;
+use crate::render::Report;
+use crate::render::counters::active_lanes;
+use crate::render::device::device_field;
+use crate::commands::launch::verdict;
+use crate::render::observed::observed;
+use crate::render::text::{
+    BAD, GOOD, Page, STRONG, bytes, microseconds, paint, percent, plain, wrapped,
+};
+use warplab_course::pitfalls::gaps::{Gaps, Unit};
+use warplab_course::pitfalls::{Harm, Measure, Pitfall};
 use warplab_grid::{GridSlip, counted, grouped};
 
 const PROSE_WIDTH: usize = 84;

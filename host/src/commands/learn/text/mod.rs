@@ -3,11 +3,11 @@
 mod teacher;
 mod verdict;
 
-use super::Report;
-use super::text::{GOOD, NOTICE, Page, STRONG, paint, plain, wrapped};
 use crate::commands::learn::study::{Hints, Listed, Listing, Reset, Solution};
 use crate::failure::Failure;
 use crate::learn::Status;
+use crate::render::Report;
+use crate::render::text::{GOOD, NOTICE, Page, STRONG, paint, plain, wrapped};
 use std::io::IsTerminal;
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
@@ -28,7 +28,7 @@ pub fn show(report: &dyn Report, screen: Screen) -> Result<(), Failure> {
     report.render(&mut page);
     page.blank();
     page.line("Watching for saves. Or type h (hint), l (list) or q (quit), and press Enter.");
-    super::print(&page.into_text())
+    crate::render::print(&page.into_text())
         .map_err(|error| Failure::Environment(format!("cannot write the report: {error}")))
 }
 

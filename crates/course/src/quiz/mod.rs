@@ -10,12 +10,12 @@ mod resources;
 #[cfg(test)]
 mod tests;
 
-use crate::parse;
 use dice::Dice;
 use serde::Serialize;
-use warplab_grid::{Arch, Dim3, Extent, KernelNeeds, Launch, Major, Mapping};
+use warplab_grid::{Arch, Dim3, Extent, KernelNeeds, Launch, Major, Mapping, parse};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Topic {
     /// Global indices
@@ -25,7 +25,7 @@ pub enum Topic {
     /// Row-major offsets
     Offset,
     /// Volumes
-    #[value(name = "3d")]
+    #[cfg_attr(feature = "clap", value(name = "3d"))]
     #[serde(rename = "3d")]
     Volume,
     /// Grid-stride loops

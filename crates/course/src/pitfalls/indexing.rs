@@ -1,6 +1,6 @@
 //! Pitfalls in which threads and elements do not match up.
 
-use super::trial::Trial;
+use super::experiment::Experiment;
 use super::{Harm, Pitfall};
 use warplab_grid::{Dim3, Extent};
 
@@ -14,7 +14,9 @@ pub const PITFALLS: &[Pitfall] = &[
               GPU says nothing unless they reach a page that is not mapped.",
         fix: "Pass the length, and let a thread work only if its index is below it.",
         // 896 floats are a multiple of 512 bytes, so a GPU puts the next buffer right behind them.
-        trial: |setting| Trial::doubling(setting.pick("double_unguarded", "double"), 896, 256),
+        experiment: |setting| {
+            Experiment::doubling(setting.pick("double_unguarded", "double"), 896, 256)
+        },
     },
     Pitfall {
         name: "grid-rounded-down",
@@ -23,9 +25,9 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "Integer division rounds down, which drops the partial block at the end. It passes every \
               test whose size is a multiple of the block.",
         fix: "Round up, and keep the guard for the spare threads.",
-        trial: |setting| {
+        experiment: |setting| {
             let (n, block) = (1000, 256);
-            Trial::doubling("double", n, block)
+            Experiment::doubling("double", n, block)
                 .grid(Dim3::line(setting.pick(n / block, n.div_ceil(block))))
                 .host_code(setting.pick("let grid = n / block;", "let grid = n.div_ceil(block);"))
         },
@@ -37,7 +39,7 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "A matrix is described rows first, but a launch x first, and x runs along a row. Swapped, \
               the grid is too narrow and too tall; the guard hides the second, and a square matrix both.",
         fix: "Give the width first, in the grid as in the block.",
-        trial: |setting| {
+        experiment: |setting| {
             let (width, height) = (512, 64);
             let (across, down) = (width / 16, height / 16);
             row_numbers("add_row_number", width, height, Dim3::new(16, 16, 1))
@@ -55,7 +57,7 @@ pub const PITFALLS: &[Pitfall] = &[
         why: "The line for the row was copied from the line for the column, and one x stayed. With a \
               square block nothing shows. With 32 x 8, each block skips 24 rows.",
         fix: "Use one axis throughout: block_idx_y * block_dim_y + thread_idx_y.",
-        trial: |setting| {
+        experiment: |setting| {
             row_numbers(
                 setting.pick("add_row_number_wrong_axis", "add_row_number"),
                 64,
@@ -72,7 +74,7 @@ pub const PITFALLS: &[Pitfall] = &[
               thread works on another element than it thinks. Only a result that depends on the \
               position, held against a reference, shows it.",
         fix: "Row-major is row * width + column. Column-major is column * height + row.",
-        trial: |setting| {
+        experiment: |setting| {
             let kernel = setting.pick("add_row_number_column_major", "add_row_number");
             row_numbers(kernel, 40, 25, Dim3::new(16, 16, 1))
         },
@@ -85,10 +87,10 @@ pub const PITFALLS: &[Pitfall] = &[
               out where its row starts, with rows 2^28 elements apart: from row 16 on it is back at the \
               top. index_1d() itself wraps the same way at 2^32 threads.",
         fix: "Widen before the multiplication. A cast after it comes too late.",
-        trial: |setting| {
+        experiment: |setting| {
             const STRIDE: u32 = 1 << 28;
             let start = |_: &[f32], row: usize| (row as u64 * u64::from(STRIDE)) as f32;
-            Trial::new(
+            Experiment::new(
                 setting.pick("row_starts_in_u32", "row_starts"),
                 Extent::line(24),
                 Dim3::line(24),
@@ -105,12 +107,14 @@ pub const PITFALLS: &[Pitfall] = &[
               impossible: a million threads flood the driver's buffer, and their lines come in any \
               order. Here the one line shows that the guard lets element n through.",
         fix: "The last element is n - 1, so the guard is i < n. Then take the println! out: it costs registers.",
-        trial: |setting| Trial::doubling(setting.pick("double_off_by_one", "double"), 896, 256),
+        experiment: |setting| {
+            Experiment::doubling(setting.pick("double_off_by_one", "double"), 896, 256)
+        },
     },
 ];
 
-fn row_numbers(kernel: &'static str, width: u32, height: u32, block: Dim3) -> Trial {
+fn row_numbers(kernel: &'static str, width: u32, height: u32, block: Dim3) -> Experiment {
     let size = Extent::new(width.into(), height.into(), 1);
-    Trial::new(kernel, size, block, move |input, i| input[i] + (i / width as usize) as f32)
+    Experiment::new(kernel, size, block, move |input, i| input[i] + (i / width as usize) as f32)
         .scalars(&[width, height])
 }
