@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod array;
+mod draft;
 mod element;
 mod error;
 mod input;

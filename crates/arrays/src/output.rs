@@ -1,12 +1,12 @@
 //! Writing files whole or not at all.
 
 use super::array::View;
+use super::draft::Draft;
 use super::error::Problem;
 use super::{Array, DataError, ElementType, Order, npy, text};
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
 
 enum Format {
     Npy,
@@ -60,10 +60,9 @@ pub fn write_new(path: &Path, contents: &[u8]) -> Result<bool, DataError> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
     }
-    let made = draft_for(path).and_then(|(mut draft, target)| {
-        draft.write_all(contents)?;
-        draft.as_file().sync_all()?;
-        draft.persist_noclobber(target).map_err(|failed| failed.error)
+    let made = draft_for(path).and_then(|(draft, target)| {
+        draft.file().write_all(contents)?;
+        draft.finish()?.persist_noclobber(target).map_err(|failed| failed.error)
     });
     match made {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
@@ -109,9 +108,8 @@ fn replace(path: &Path, contents: Contents) -> io::Result<()> {
         return fill(&fs::OpenOptions::new().write(true).open(path)?);
     }
     let (draft, target) = draft_for(path)?;
-    fill(draft.as_file())?;
-    draft.as_file().sync_all()?;
-    draft.persist(target).map(drop).map_err(|failed| failed.error)
+    fill(draft.file())?;
+    draft.finish()?.persist(target).map_err(|failed| failed.error)
 }
 
 /// A pipe or a device, which must be written to and never replaced.
@@ -120,7 +118,7 @@ fn is_stream(path: &Path) -> bool {
 }
 
 /// A temporary file, and the file beside it that it is to become.
-fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+fn draft_for(path: &Path) -> io::Result<(Draft, PathBuf)> {
     let target = follow_links(path)?;
     let folder = target.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let existing = fs::metadata(&target).ok();
@@ -137,16 +135,12 @@ fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
         }
         _ => {}
     }
-    // Opened plainly, a new file gets the user's umask, where tempfile would make it private.
-    let draft = tempfile::Builder::new()
-        .prefix(".warplab-")
-        .make_in(folder, |name| fs::File::create_new(name))
-        .map_err(|error| {
-            // Even a file that is itself writable needs this, which the system's words do not show.
-            io::Error::other(format!("no file can be made in {}: {error}", folder.display()))
-        })?;
+    let draft = Draft::new_in(folder).map_err(|error| {
+        // Even a file that is itself writable needs this, which the system's words do not show.
+        io::Error::other(format!("no file can be made in {}: {error}", folder.display()))
+    })?;
     if let Some(old) = existing {
-        draft.as_file().set_permissions(old.permissions())?;
+        draft.file().set_permissions(old.permissions())?;
     }
     Ok((draft, target))
 }

@@ -27,6 +27,23 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
+fn a_write_under_way_has_no_hidden_file_for_a_kill_to_leave() {
+    let (folder, path) = scratch("a.csv");
+    let names = || -> Vec<_> {
+        let entries = fs::read_dir(folder.path()).unwrap();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    };
+    write_whole(&path, |out| {
+        out.write_all(&[b'x'; 1 << 17])?;
+        assert!(names().iter().all(|name| name.starts_with("warplab-")), "{:?}", names());
+        Ok(())
+    })
+    .unwrap();
+    assert_eq!(names(), ["a.csv"]);
+    assert_eq!(fs::metadata(&path).unwrap().len(), 1 << 17);
+}
+
+#[test]
 fn a_hopeless_path_is_found_before_the_run() {
     let (folder, path) = scratch("a.csv");
     let cause =

@@ -40,6 +40,91 @@ fn one_matrix_as_people_save_it() {
 }
 
 #[test]
+fn labels_of_rows_are_skipped_and_said() {
+    for text in [
+        // pandas: filtered or sorted, read and written again, with years for names, with text or two levels.
+        ",a,b,c\n7,1.5,-2,3\n2,1234.5,0.05,6\n",
+        ",0,1,2\n0,1.5,-2,3\n2,1234.5,0.05,6\n",
+        "Unnamed: 0,a,b,c\n0,1.5,-2,3\n1,1234.5,0.05,6\n",
+        "Unnamed: 0,10,20,30\n4,1.5,-2,3\n9,1234.5,0.05,6\n",
+        ",Unnamed: 0.1,Unnamed: 0,a,b,c\n0,0,3,1.5,-2,3\n1,1,5,1234.5,0.05,6\n",
+        ",2021,2022,2023\n0,1.5,-2,3\n5,1234.5,0.05,6\n",
+        ",10,20,30\n0,1.5,-2,3\n1,1234.5,0.05,6\n",
+        ",10,20,30\n2024-01-01,1.5,-2,3\n2024-01-02,1234.5,0.05,6\n",
+        ",,a,b,c\nx,1,1.5,-2,3\nx,2,1234.5,0.05,6\n",
+        "Sales\n\n;a;b;c\n0;1,5;-2;3\n2;1234,5;0,05;6\n",
+        // R: write.table, write.csv, readr and print.
+        "\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 -2 3\n\"2\" 1234.5 0.05 6\n",
+        "\"a\"\t\"b\"\t\"c\"\n\"9\"\t1.5\t-2\t3\n\"4\"\t1234.5\t0.05\t6\n",
+        "\"\",\"a\",\"b\",\"c\"\n\"Fiat 128\",1.5,-2,3\n\"Volvo\",1234.5,0.05,6\n",
+        "...1,a,b,c\n1,1.5,-2,3\n2,1234.5,0.05,6\n",
+        "a b c\nleft 1.5 -2 3\nright 1234.5 0.05 6\n",
+        // What a refusal advises.
+        "\"\" a b c\n1 1.5 -2 3\n2 1234.5 0.05 6\n",
+    ] {
+        let notices = assert_reads(text.as_bytes(), &[2, 3], &MATRIX);
+        assert!(notices.contains("skipped column 1, which has no name"), "{text:?}: {notices}");
+    }
+    assert_reads(b"\"x\"\n\"1\" 5\n\"2\" 6\n", &[2], &[5.0, 6.0]);
+}
+
+#[test]
+fn a_first_column_that_nothing_marks_is_data() {
+    let values = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
+    for text in
+        ["id,a,b\n1,2,3\n4,5,6\n", ",Title,\n1,2,3\n4,5,6\n", ",Run\nDay,7\na,b,c\n1,2,3\n4,5,6\n"]
+    {
+        assert_reads(text.as_bytes(), &[2, 3], &values);
+    }
+    let notices = assert_reads(b"My matrix\n1 2 3\n4 5 6\n", &[2, 3], &values);
+    assert!(notices.contains("column 1 is read as data"), "{notices}");
+    assert_reads(b"Results\n1,0.5\n2,1.5\n", &[2, 2], &[1.0, 0.5, 2.0, 1.5]);
+    assert_reads(b"# x\n1 0.5\n2 1.5\n", &[2, 2], &[1.0, 0.5, 2.0, 1.5]);
+}
+
+#[test]
+fn what_may_or_may_not_be_labels_is_refused() {
+    for (text, cause) in [
+        ("V1 V2\n1 7 8\n2 9 9\n", "line 1: \"V1 V2\" could be a title, or a header"),
+        ("     a    b\n0  1.5  2.0\n3  4.0  5.0\n", "could be a title, or a header"),
+        ("a,b\n0,1,2\n1,3,4\n", "or with `,` to skip it"),
+        (",2,3\n4,5,6\n7,8,9\n", "line 1: column 1 is empty, so this could be a header or a row"),
+        (",2.5,3\n0,5,6\n1,8,9\n", "could be a header or a row"),
+        (",a\n0.5,5\n1.5,6\n", "line 2: column 1: it has no name, yet \"0.5\" is no label"),
+        (",a\n0,5\n1.5,6\n", "line 3: column 1: it has no name"),
+        (",a,b\n0,5,\n1,6,\n", "line 2: column 3 (\"b\"): the cell is empty"),
+    ] {
+        assert_refused("a.csv", text.as_bytes(), cause);
+    }
+}
+
+#[test]
+fn what_a_program_shows_in_place_of_values_is_refused() {
+    for (text, cause) in [
+        (
+            "a,b\r\n1,2\r\n########,4\r\n5,6\r\n",
+            "line 3: column 1: \"########\" is not a number but",
+        ),
+        ("a;b\n####;####\n5;6\n", "line 2: column 1: \"####\""),
+        ("1 2\n##### 4,5\n", "line 2: column 1: \"#####\""),
+        ("1,2\n3,####\n", "widen the column"),
+        ("1\n########\n3\n", "line 2: \"########\""),
+        ("a\n1\n########\n", "line 3: \"########\""),
+        ("########\n", "line 1: \"########\""),
+        ("1|2\n#N/A|4\n", "line 2: column 1"),
+        ("1;2\n#¡DIV/0!;4\n", "line 2: column 1"),
+        ("1;2\n#Н/Д;4\n", "line 2: column 1"),
+        ("A =\n\n   1.0e+03 *\n\n    0.0010    0.0020    0.0030\n", "line 3: \"1.0e+03 *\" scales"),
+        ("A = 1.0e-04 *\n1.5\n2.5\n", "line 1"),
+        ("×10^3,,\n1.5,2,3\n", "scales the numbers"),
+    ] {
+        assert_refused("a.csv", text.as_bytes(), cause);
+    }
+    assert_reads(b"#####\n### Run 7\n#####\n1\n#2\n3\n", &[2], &[1.0, 3.0]);
+    assert_reads(b"#####\n1.5,2\n#####\n", &[1, 2], &[1.5, 2.0]);
+}
+
+#[test]
 fn other_encodings() {
     let text = "\u{feff}\u{b5}m\tb\tc\r\n1.5\t-2\t3\r\n1234.5\t0.05\t6\r\n";
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
@@ -111,7 +196,6 @@ fn a_fault_is_named_with_its_line() {
         ("1e39\n", "does not fit f32"),
         ("1\n\x1b[2J\n", "\\u{1b}[2J"),
         ("1\n2\0\n", "line 2: it holds a NUL"),
-        (",a\n0,5\n7,6\n", "line 3: column 1: it has no name"),
     ] {
         assert_refused("a.csv", text.as_bytes(), cause);
     }

@@ -1,7 +1,8 @@
 //! Where the table lies in a text file, judged from its first lines.
 
+use super::labels::{Heading, Labels, counts_from};
 use super::lines::Line;
-use super::number::{EMPTY_CELL, is_number, proven_mark, stands_for_a_value};
+use super::number::{EMPTY_CELL, is_number, not_a_number, proven_mark, stands_for_a_value};
 use super::separator::Separator;
 use crate::error::{Problem, quoted};
 use warplab_grid::counted;
@@ -10,8 +11,7 @@ pub struct Layout {
     pub separator: Separator,
     /// Lines of the sample that come before the first row of numbers.
     pub preamble: usize,
-    /// The first column numbers the rows, as pandas and R write it.
-    pub has_index: bool,
+    pub labels: Labels,
     /// A skipped line that parts the header from the first row, and may be a missing value.
     pub gap_below_header: Option<u64>,
     pub notices: Vec<String>,
@@ -26,32 +26,30 @@ impl Layout {
         let mut layout = Self {
             separator,
             preamble: start,
-            has_index: false,
+            labels: Labels::default(),
             gap_below_header: None,
             notices: Vec::new(),
         };
 
         let first_row = sample.iter().position(|line| layout.is_row(line));
-        layout.preamble = first_row.ok_or_else(|| layout.no_numbers(&sample[start..]))?;
-        if let [header, row, ..] = &sample[layout.preamble..]
-            && layout.numbers_the_columns(header, 1)
-            && layout.heads_an_index(header, row)
-        {
-            layout.preamble += 1;
-        }
+        let labelled = layout.find_labels(sample, first_row.unwrap_or(sample.len()))?;
+        let is_labelled = labelled.is_some();
+        layout.preamble =
+            labelled.or(first_row).ok_or_else(|| layout.no_numbers(&sample[start..]))?;
         let (titles, rows) = (&sample[start..layout.preamble], &sample[layout.preamble..]);
-        layout.has_index =
-            titles.last().is_some_and(|header| layout.heads_an_index(header, &rows[0]));
         layout.skip_titles(titles, &rows[0])?;
         if let Some(header) = titles.last() {
             layout.check_named_columns(header, &rows[0])?;
             layout.gap_below_header = Some(header.number + 1).filter(|&line| line < rows[0].number);
         }
-        if declared.is_none() && !layout.has_index {
+        if declared.is_none() && !is_labelled {
             layout.rule_out_one_column(titles.last(), rows)?;
         }
+        if let (Some(line), false) = (titles.last(), is_labelled) {
+            layout.notices.extend(Heading { separator, line, rows }.rule_out_row_numbers()?);
+        }
         if let ([], [first, second, ..]) = (titles, rows)
-            && layout.numbers_the_columns(first, 0)
+            && counts_from(0, separator.cells(&first.text))
             && second.text.contains('.')
         {
             layout.notices.push(format!(
@@ -70,27 +68,30 @@ impl Layout {
         self.filled(line).next().is_some() && self.filled(line).all(is_number)
     }
 
-    /// Whether the cells after the first `skip` are 0, 1, 2 and so on.
-    fn numbers_the_columns(&self, line: &Line, skip: usize) -> bool {
-        self.separator
-            .cells(&line.text)
-            .skip(skip)
-            .enumerate()
-            .all(|(i, cell)| cell == i.to_string())
-    }
-
-    fn heads_an_index(&self, header: &Line, row: &Line) -> bool {
-        let first = |line| self.separator.cells(line).next();
-        first(&header.text) == Some("")
-            && matches!(first(&row.text), Some("0" | "1"))
-            && self.filled(header).count() + 1 == self.filled(row).count()
-            && self.filled(row).count() > 1
+    /// Where labelled rows start, if a line up to `last` heads some. That line may be all numbers.
+    fn find_labels(&mut self, sample: &[Line], last: usize) -> Result<Option<usize>, Problem> {
+        for below in self.preamble + 1..sample.len().min(last + 2) {
+            let (line, rows) = (&sample[below - 1], &sample[below..]);
+            if let Some(labels) = (Heading { separator: self.separator, line, rows }).labels()? {
+                self.labels = labels;
+                return Ok(Some(below));
+            }
+        }
+        Ok(None)
     }
 
     /// Skips titles and headers, but never a line that may be a row of data with a fault in it.
     fn skip_titles(&mut self, titles: &[Line], first_row: &Line) -> Result<(), Problem> {
         let width = self.filled(first_row).count();
-        for line in titles {
+        // A header that shows labels has been told from a row already.
+        for line in &titles[..titles.len() - usize::from(self.labels.in_rows > 0)] {
+            if is_a_factor(&line.text) {
+                return Err(line.problem(format!(
+                    "{} scales the numbers below it, which are rounded for display; \
+                     save the values themselves, as MATLAB's `writematrix` does",
+                    quoted(line.text.trim())
+                )));
+            }
             // pandas writes a missing value of a lone column as "".
             if width == 1 && line.text.trim() == "\"\"" {
                 return Err(line.problem(format!("column 1: {EMPTY_CELL}")));
@@ -118,19 +119,25 @@ impl Layout {
             let text = quoted(text.trim());
             self.notices.push(format!("skipped line {number} ({text}) as a title or header"));
         }
-        if self.has_index {
-            self.notices.push("skipped column 1, which has no name and numbers the rows".into());
+        let labels = self.separator.cells(&first_row.text).take(self.labels.in_rows);
+        for (column, _) in (1..).zip(labels).filter(|(_, cell)| !cell.is_empty()) {
+            self.notices
+                .push(format!("skipped column {column}, which has no name and labels the rows"));
         }
         Ok(())
     }
 
     /// An empty column is dropped as unused, unless the header shows that it was meant to be filled.
     fn check_named_columns(&self, header: &Line, row: &Line) -> Result<(), Problem> {
-        let names = self.separator.cells(&header.text);
-        let mut columns = names.zip(self.separator.cells(&row.text)).enumerate();
+        let Labels { in_rows, in_header } = self.labels;
+        let names = || self.separator.cells(&header.text).skip(in_header);
+        let cells = || self.separator.cells(&row.text).skip(in_rows);
+        let is_filled = |cell: &&str| !cell.is_empty();
+        let is_short = names().filter(is_filled).count() > cells().filter(is_filled).count();
+        let mut columns = (in_rows + 1..).zip(names().zip(cells()));
         match columns.find(|(_, (name, cell))| !name.is_empty() && cell.is_empty()) {
-            Some((index, (name, _))) if self.filled(header).count() > self.filled(row).count() => {
-                Err(row.problem(format!("column {} ({}): {EMPTY_CELL}", index + 1, quoted(name))))
+            Some((column, (name, _))) if is_short => {
+                Err(row.problem(format!("column {column} ({}): {EMPTY_CELL}", quoted(name))))
             }
             _ => Ok(()),
         }
@@ -176,11 +183,7 @@ impl Layout {
     fn first_fault(&self, line: &Line, advice: &str) -> Option<Problem> {
         let mut cells = self.separator.cells(&line.text).enumerate();
         let (index, cell) = cells.find(|(_, cell)| !cell.is_empty() && !is_number(cell))?;
-        Some(line.problem(format!(
-            "column {}: {} is not a number; {advice}",
-            index + 1,
-            quoted(cell)
-        )))
+        Some(line.problem(format!("column {}: {}; {advice}", index + 1, not_a_number(cell))))
     }
 
     fn no_numbers(&self, sample: &[Line]) -> Problem {
@@ -192,4 +195,13 @@ impl Layout {
             None => "it has no numbers".into(),
         })
     }
+}
+
+/// A common factor, as MATLAB, Octave and Torch print above a matrix: `1.0e+03 *`, or `× 10^3`.
+fn is_a_factor(line: &str) -> bool {
+    const TIMES: [char; 2] = ['*', '×'];
+    let is_scale = |word: &str| is_number(word.strip_prefix("10^").unwrap_or(word));
+    let line = line.trim_matches(|c: char| c.is_whitespace() || ",;\"".contains(c));
+    let before = line.strip_suffix(TIMES).and_then(|rest| rest.rsplit('=').next());
+    before.or(line.strip_prefix(TIMES)).is_some_and(|factor| is_scale(factor.trim()))
 }

@@ -1,5 +1,6 @@
 //! The lines of a text file, one at a time, so that its size is never held.
 
+use super::number::{is_hashes, is_number, is_spreadsheet_error, not_a_number};
 use crate::error::Problem;
 use std::io::BufRead;
 
@@ -24,23 +25,40 @@ pub struct Lines<'a> {
     input: &'a mut dyn BufRead,
     number: u64,
     longest: u64,
+    /// The first line of `#` alone that borders no comment with words in it.
+    hashes: Option<Line>,
 }
 
 impl<'a> Lines<'a> {
     /// A line of more than `longest` bytes is refused as too large to hold.
     pub fn new(input: &'a mut dyn BufRead, longest: u64) -> Self {
-        Self { input, number: 0, longest }
+        Self { input, number: 0, longest, hashes: None }
     }
 
     pub fn next(&mut self) -> Result<Option<Line>, Problem> {
-        while !self.input.fill_buf()?.is_empty() {
+        let (mut found, mut hashes, mut has_words) = (None, None, false);
+        while found.is_none() && !self.input.fill_buf()?.is_empty() {
             self.number += 1;
-            let text = self.take_line()?;
-            if !text.trim().is_empty() && !is_comment(&text) {
-                return Ok(Some(Line { number: self.number, text }));
+            let line = Line { number: self.number, text: self.take_line()? };
+            match line.text.trim() {
+                "" => {}
+                text if is_hashes(text) => hashes = hashes.or(Some(line)),
+                text if is_comment(text) => has_words = true,
+                _ => found = Some(line),
             }
         }
-        Ok(None)
+        if self.hashes.is_none() && !has_words {
+            self.hashes = hashes;
+        }
+        Ok(found)
+    }
+
+    /// In a lone column, `########` may be a rule drawn across the file or a value.
+    pub fn rule_out_hidden_value(&self) -> Result<(), Problem> {
+        self.hashes.as_ref().map_or(Ok(()), |line| {
+            let cause = not_a_number(line.text.trim());
+            Err(line.problem(format!("{cause}; or delete the line if it is not data")))
+        })
     }
 
     fn take_line(&mut self) -> Result<String, Problem> {
@@ -66,7 +84,12 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// A spreadsheet's `#N/A` or `#DIV/0!` stands for a value, and must not vanish as a comment would.
+/// A spreadsheet's `#N/A` or `########` stands for a value, and must not vanish as a comment would.
 fn is_comment(text: &str) -> bool {
-    text.trim_start().starts_with('#') && !super::number::is_spreadsheet_error(text.trim_start())
+    let cells = || text.split([',', ';', '|', '\t', ' ']).map(|cell| cell.trim_matches('"'));
+    let is_value = |cell: &str| {
+        cell.is_empty() || is_number(cell) || is_hashes(cell) || is_spreadsheet_error(cell)
+    };
+    let is_row = |first| is_spreadsheet_error(first) || is_hashes(first) && cells().all(is_value);
+    text.starts_with('#') && !cells().next().is_some_and(is_row)
 }

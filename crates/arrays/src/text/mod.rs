@@ -2,6 +2,7 @@
 //!
 //! The first lines decide the layout. The rest stream through, and must keep to it.
 
+mod labels;
 mod layout;
 mod lines;
 mod number;
@@ -29,6 +30,7 @@ pub(super) fn read(
     let mut lines = Lines::new(&mut text, store.max_bytes().max(SAMPLE_BYTES as u64));
     let sample = take_sample(&mut lines)?;
     if sample.is_empty() {
+        lines.rule_out_hidden_value()?;
         let notices = vec!["it is empty, so the array has no elements".to_owned()];
         return Ok(Contents { element, shape: vec![0], order: Order::C, notices });
     }
@@ -42,6 +44,9 @@ pub(super) fn read(
     }
     let mut notices = layout.notices;
     let shape = table.finish(&mut notices)?;
+    if shape.len() == 1 {
+        lines.rule_out_hidden_value()?;
+    }
     Ok(Contents { element, shape, order: Order::C, notices })
 }
 

@@ -51,11 +51,25 @@ pub fn proven_mark(cell: &str) -> Option<Mark> {
     }
 }
 
-pub fn is_spreadsheet_error(text: &str) -> bool {
-    let word = text.split([',', ';', '\t', ' ']).next().unwrap_or(text);
-    let name =
-        word.strip_prefix('#').filter(|name| name.starts_with(|c: char| c.is_ascii_uppercase()));
-    name.is_some_and(|name| name.ends_with(['!', '?']) || matches!(name, "N/A" | "NV"))
+/// `#N/A`, `#DIV/0!` and their like, in any language.
+pub fn is_spreadsheet_error(cell: &str) -> bool {
+    let name = cell.strip_prefix('#').map(|name| name.trim_start_matches(['¡', '¿']));
+    name.is_some_and(|name| {
+        let is_capitals = !name.contains(char::is_lowercase);
+        name.starts_with(char::is_uppercase)
+            && (name.ends_with(['!', '?']) || name == "NV" || is_capitals && name.contains('/'))
+    })
+}
+
+/// What a spreadsheet shows in place of a number that is too wide for its column.
+pub fn is_hashes(cell: &str) -> bool {
+    cell.len() >= 3 && cell.bytes().all(|byte| byte == b'#')
+}
+
+pub fn not_a_number(cell: &str) -> String {
+    let hint =
+        " but a spreadsheet's mark for one that does not fit, so widen the column and save again";
+    format!("{} is not a number{}", quoted(cell), if is_hashes(cell) { hint } else { "" })
 }
 
 /// Whether a cell is a number, a spoilt one or a missing one, rather than a column's name.
@@ -65,6 +79,7 @@ pub fn stands_for_a_value(cell: &str) -> bool {
     bare.starts_with(char::is_numeric) && bare.chars().filter(|c| c.is_alphabetic()).count() <= 3
         || is_number(cell)
         || is_spreadsheet_error(cell)
+        || is_hashes(cell)
         || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
@@ -125,7 +140,7 @@ impl Notation {
                 "{} does not go with the numbers above it; use one decimal mark throughout",
                 quoted(cell)
             )),
-            (None, _) => Err(format!("{} is not a number", quoted(cell))),
+            (None, _) => Err(not_a_number(cell)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The rows of numbers, each held to the columns of the first.
 
+use super::labels::Label;
 use super::layout::Layout;
 use super::lines::Line;
 use super::number::{EMPTY_CELL, Notation};
@@ -16,8 +17,8 @@ pub struct Table {
     first_line: u64,
     /// Which cells the first row fills. A spreadsheet's unused columns are empty in every row.
     filled: Vec<bool>,
-    /// The number that the index column, if there is one, starts from.
-    first_index: Option<u64>,
+    /// What the first row has in each column that labels the rows.
+    labels: Vec<Label>,
     rows: u64,
     empty_rows: u64,
     /// The first line among the rows that is blank or a comment.
@@ -30,7 +31,10 @@ impl Table {
         let separator = layout.separator;
         let mut notation = Notation::new(separator == Separator::Single(';'));
         for line in sample {
-            separator.cells(&line.text).for_each(|cell| notation.learn(cell, line.number));
+            separator
+                .cells(&line.text)
+                .skip(layout.labels.in_rows)
+                .for_each(|cell| notation.learn(cell, line.number));
         }
         let first = || separator.cells(&sample[0].text);
         Self {
@@ -39,10 +43,7 @@ impl Table {
             element,
             first_line: sample[0].number,
             filled: first().map(|cell| !cell.is_empty()).collect(),
-            first_index: first()
-                .next()
-                .filter(|_| layout.has_index)
-                .and_then(|cell| cell.parse().ok()),
+            labels: first().take(layout.labels.in_rows).map(Label::of).collect(),
             rows: 0,
             empty_rows: 0,
             first_gap: layout.gap_below_header,
@@ -102,7 +103,8 @@ impl Table {
                 "skipped line {line}, which has no value; write nan for a missing one"
             ));
         }
-        let columns = width - u64::from(self.first_index.is_some());
+        let columns =
+            self.filled[self.labels.len()..].iter().filter(|&&filled| filled).count() as u64;
         Ok(if columns == 1 { vec![self.rows] } else { vec![self.rows, columns] })
     }
 
@@ -114,21 +116,23 @@ impl Table {
         filled: bool,
         line: u64,
     ) -> Result<Option<u64>, String> {
-        match (cell.is_empty(), filled, self.first_index) {
+        match (cell.is_empty(), filled, self.labels.get(column)) {
             (true, false, _) => Ok(None),
-            (true, true, _) => Err(EMPTY_CELL.into()),
+            (_, true, Some(&first)) if first != Label::Fraction && first == Label::of(cell) => {
+                Ok(None)
+            }
+            (_, true, Some(_)) => Err(format!(
+                "it has no name, yet {} is no label, since labels are all whole numbers or all text; \
+                 name the column if it is data, or remove it",
+                quoted(cell)
+            )),
+            (true, true, None) => Err(EMPTY_CELL.into()),
             (false, false, _) => Err(format!(
                 "it holds {}, but is empty on line {}; write a number there, or nan",
                 quoted(cell),
                 self.first_line
             )),
-            (false, true, Some(first)) if column == 0 && cell.parse() == Ok(first + self.rows) => {
-                Ok(None)
-            }
-            (false, true, Some(_)) if column == 0 => {
-                Err("it has no name, yet does not count the rows; name it or remove it".into())
-            }
-            (false, true, _) => self.element.parse(&self.notation.read(cell, line)?).map(Some),
+            (false, true, None) => self.element.parse(&self.notation.read(cell, line)?).map(Some),
         }
     }
 
