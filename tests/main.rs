@@ -12,6 +12,7 @@ mod exec;
 mod help;
 mod launch;
 mod learn;
+mod outputs;
 mod pictures;
 mod pitfall;
 mod quiz;

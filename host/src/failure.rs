@@ -2,6 +2,7 @@
 
 use warplab::ErrorKind;
 use warplab_arrays::DataError;
+use warplab_course::exercises;
 use warplab_grid::{LaunchError, MappingError};
 
 macro_rules! failures {
@@ -94,6 +95,18 @@ impl From<DataError> for Failure {
     fn from(error: DataError) -> Self {
         let failure = if error.is_out_of_memory() { Self::OutOfMemory } else { Self::Input };
         failure(error.to_string())
+    }
+}
+
+impl From<exercises::Error> for Failure {
+    fn from(error: exercises::Error) -> Self {
+        match error {
+            exercises::Error::Input(message) => Self::Input(message),
+            exercises::Error::Environment(message) => Self::Environment(message),
+            exercises::Error::File(error) => error.into(),
+            exercises::Error::Device(error) => error.into(),
+            exercises::Error::Toolchain(error) => error.into(),
+        }
     }
 }
 

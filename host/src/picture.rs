@@ -113,9 +113,6 @@ impl Options {
                     .into(),
             ));
         }
-        if self.html == self.svg {
-            return Err(Failure::Usage("--html and --svg name one file. Give each its own".into()));
-        }
         paths().try_for_each(|path| warplab_arrays::check_writable(path))?;
         Ok(Some(Arc::new(Tracer::new(self.window.clone()))))
     }

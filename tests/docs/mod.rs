@@ -12,11 +12,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// The README and every page under `docs`, each with its text.
+/// The pages at the top and every page under `docs`, each with its text.
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = WalkDir::new(root().join("docs")).sort_by_file_name();
     let files = docs.into_iter().map(|entry| entry.unwrap().into_path());
-    let files = files.chain([root().join("README.md")].into_iter().filter(|it| it.exists()));
+    let files =
+        files.chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(|it| root().join(it)));
     let pages = files.filter(|path| path.extension().is_some_and(|it| it == "md"));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }

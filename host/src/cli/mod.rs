@@ -4,11 +4,12 @@ mod help;
 
 use crate::commands;
 use crate::failure::Failure;
+use crate::files::Files;
 use crate::options::Global;
 use crate::picture::Drawn;
 use crate::render::Report;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 
 /// Write, run, check and learn CUDA kernels in Rust.
@@ -19,6 +20,8 @@ pub struct Cli {
     command: Command,
     #[command(flatten)]
     pub global: Global,
+    #[arg(skip)]
+    files: Files,
 }
 
 #[derive(Subcommand)]
@@ -74,6 +77,7 @@ enum Command {
 
 impl Cli {
     pub fn run(&self) -> Result<Box<dyn Report>, Failure> {
+        self.files.check()?;
         let global = &self.global;
         Ok(match &self.command {
             Command::Scale(args) => args.run(global, commands::scale::run)?,
@@ -108,8 +112,15 @@ impl Cli {
 }
 
 pub fn parse() -> Result<Cli, clap::Error> {
-    Cli::try_parse().or_else(|error| match error.kind() {
-        ErrorKind::UnknownArgument => Cli::try_parse_from(with_negatives_attached()),
+    let matches = matches()?;
+    Ok(Cli { files: Files::of(&matches), ..Cli::from_arg_matches(&matches)? })
+}
+
+fn matches() -> Result<ArgMatches, clap::Error> {
+    Cli::command().try_get_matches().or_else(|error| match error.kind() {
+        ErrorKind::UnknownArgument => {
+            Cli::command().try_get_matches_from(with_negatives_attached())
+        }
         ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             Err(help::grouped(Cli::command()).try_get_matches().err().unwrap_or(error))
         }
@@ -136,4 +147,26 @@ fn with_negatives_attached() -> Vec<OsString> {
 /// For a command line that does not parse, whose error must still be JSON.
 pub fn asks_for_json() -> bool {
     std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_flag_that_takes_a_file_is_guarded() {
+        let mut commands = vec![Cli::command()];
+        while let Some(command) = commands.pop() {
+            for arg in command.get_arguments() {
+                let names = arg.get_value_names().unwrap_or_default();
+                let id = arg.get_id().as_str();
+                if !arg.is_positional()
+                    && names.iter().any(|name| name.rsplit('=').next() == Some("FILE"))
+                {
+                    assert!(crate::files::has_role(id), "give --{id} a role in files/mod.rs");
+                }
+            }
+            commands.extend(command.get_subcommands().cloned());
+        }
+    }
 }

@@ -6,6 +6,7 @@ use crate::render::text::{Page, plain};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+use walkdir::WalkDir;
 
 macro_rules! template {
     ($($name:literal),* $(,)?) => {
@@ -52,20 +53,43 @@ pub fn run(Args { dir }: &Args) -> Result<NewProject, Failure> {
     let cannot =
         |error: io::Error| Failure::Input(format!("cannot write {}: {error}", dir.display()));
     fs::create_dir_all(dir).map_err(cannot)?;
-    if fs::read_dir(dir).map_err(cannot)?.flatten().any(|entry| entry.file_name() != ".git") {
+    let name = package_name(&dir.canonicalize().map_err(cannot)?);
+    let fill = |&(file, text): &(&'static str, &str)| {
+        (file.trim_end_matches(".in"), text.replace(NAME_PLACEHOLDER, &name))
+    };
+    let texts: Vec<_> = FILES.iter().map(fill).collect();
+    if !is_unfinished(dir, &texts).map_err(cannot)? {
         let dir = dir.display();
         return Err(Failure::Input(format!("{dir} is not empty; name a new or an empty folder")));
     }
-    let name = package_name(&dir.canonicalize().map_err(cannot)?);
-    let mut files = Vec::new();
-    for (file, text) in FILES {
-        let file = file.trim_end_matches(".in");
+    for (file, text) in &texts {
         let path = dir.join(file);
         fs::create_dir_all(path.parent().unwrap_or(dir)).map_err(cannot)?;
-        fs::write(path, text.replace(NAME_PLACEHOLDER, &name)).map_err(cannot)?;
-        files.push(file);
+        warplab_arrays::write_new(&path, text.as_bytes())?;
     }
+    let files = texts.iter().map(|&(file, _)| file).collect();
     Ok(NewProject { dir: dir.display().to_string(), name, files })
+}
+
+/// Whether the folder holds some of these files and nothing else, as a failed `new` leaves it.
+fn is_unfinished(dir: &Path, texts: &[(&str, String)]) -> io::Result<bool> {
+    let mut written = 0;
+    let entries = WalkDir::new(dir).min_depth(1).into_iter();
+    for entry in entries.filter_entry(|entry| entry.path() != dir.join(".git")) {
+        let entry = entry?;
+        let (path, kind) = (entry.path(), entry.file_type());
+        let is_ours = |(file, text): &(&str, String)| match dir.join(file) {
+            file if file == path => {
+                kind.is_file() && fs::read(path).is_ok_and(|found| found == text.as_bytes())
+            }
+            file => kind.is_dir() && file.starts_with(path),
+        };
+        if !texts.iter().any(is_ours) {
+            return Ok(false);
+        }
+        written += usize::from(kind.is_file());
+    }
+    Ok(written < texts.len())
 }
 
 /// The folder's name, as far as cargo allows.

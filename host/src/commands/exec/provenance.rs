@@ -3,7 +3,6 @@
 //! Its line table names `src/lib.rs` and no more, so only that file's place leads to the source.
 
 use crate::kernels::record::registers_beside;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use walkdir::{DirEntry, WalkDir};
@@ -55,7 +54,7 @@ fn search(here: &Path, text: &str) -> Option<PathBuf> {
         let sizes = text.len() as u64 / 2..=text.len() as u64 * 2;
         entry.path().extension().is_some_and(|extension| extension == "ptx")
             && entry.metadata().is_ok_and(|file| file.is_file() && sizes.contains(&file.len()))
-            && fs::read_to_string(entry.path()).is_ok_and(|found| found.lines().eq(text.lines()))
+            && warplab_text::read(entry.path()).is_ok_and(|found| found.lines().eq(text.lines()))
     };
     [Some(here), workspace].into_iter().flatten().find_map(|root| {
         let entries = WalkDir::new(root).max_depth(DEEPEST).sort_by_file_name().into_iter();

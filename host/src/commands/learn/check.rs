@@ -4,11 +4,11 @@ use super::OpenCourse;
 use super::grade::Marks;
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
-use crate::learn::{self, Exercise, Grader, Verdict};
 use crate::options::Global;
 use crate::picture::Drawn;
 use crate::render::Report;
 use serde::Serialize;
+use warplab_course::exercises::{self, Exercise, Grader, Verdict};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -44,9 +44,12 @@ pub(super) fn run(
     };
     // The grader ignores `--device`, so a GPU there is no reason to refuse a picture.
     drawn.run(&Global { device: DeviceChoice::Auto, ..global.clone() }, |_, global| {
-        let checked = with_grader(opened, &Grader::new()?, exercise)?;
+        let checked = with_grader(opened, &super::grader()?, exercise)?;
         if let Some(tracer) = &global.tracer {
-            learn::replay(exercise, &checked.verdict, tracer)?;
+            if let Some(who) = checked.verdict.suspect() {
+                tracer.point_at(who.block, who.thread);
+            }
+            exercises::replay(exercise, &checked.verdict, tracer.clone())?;
         }
         Ok(checked)
     })
@@ -70,7 +73,7 @@ pub(super) fn with_grader(
 }
 
 fn all(OpenCourse { course, folder, .. }: &OpenCourse) -> Result<Marks, Failure> {
-    let marks = Marks::of(&Grader::new()?, &course.select(&[])?, folder.path())?;
+    let marks = Marks::of(&super::grader()?, &course.select(&[])?, folder.path())?;
     marks.exercises.iter().try_for_each(|verdict| folder.record(verdict))?;
     Ok(marks)
 }

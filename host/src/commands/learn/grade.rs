@@ -1,10 +1,10 @@
 //! `warplab learn grade`. It only reads the submissions, and believes no progress file.
 
 use crate::failure::Failure;
-use crate::learn::{self, Exercise, Folder, Grader, Verdict};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
+use warplab_course::exercises::{self, Exercise, Folder, Grader, Verdict};
 use warplab_toolchain::Compiler;
 
 #[derive(Serialize)]
@@ -49,7 +49,7 @@ impl Marks {
 
 pub(super) fn run(exercises: &[&Exercise], root: &Path) -> Result<Class, Failure> {
     let has_answers = |folder: &Path| exercises.iter().any(|e| e.file_in(folder).is_file());
-    let mut entries = learn::entries(root)?;
+    let mut entries = exercises::entries(root)?;
     entries.retain(|path| !name_of(path).starts_with('.') && name_of(path) != "__MACOSX");
     let (mut folders, mut loose): (Vec<_>, Vec<_>) =
         entries.into_iter().partition(|path| path.is_dir());
@@ -68,7 +68,7 @@ pub(super) fn run(exercises: &[&Exercise], root: &Path) -> Result<Class, Failure
         }
         (folders, loose) = (vec![root.into()], Vec::new());
     }
-    let grader = Grader::new()?;
+    let grader = super::grader()?;
     let submission = |folder: &PathBuf| {
         Ok(Submission {
             name: name_of(folder),

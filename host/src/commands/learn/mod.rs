@@ -8,11 +8,13 @@ mod verify;
 mod watch;
 
 use crate::failure::Failure;
-use crate::learn::{Course, Exercise, Folder};
+use crate::kernels::embedded::{EmbeddedCrate, embed};
 use crate::options::Global;
 use crate::picture::Drawn;
 use crate::render::{self, Report};
+use include_dir::Dir;
 use std::path::PathBuf;
+use warplab_course::exercises::{Course, Exercise, Folder, Grader};
 use warplab_grid::counted;
 
 #[derive(clap::Args)]
@@ -114,4 +116,10 @@ impl OpenCourse {
         self.furnish()?;
         Ok(named.or(self.folder.next(&self.course, None)?))
     }
+}
+
+fn grader() -> Result<Grader, Failure> {
+    // With no sources, so that no finding ever shows one.
+    const SOLUTIONS: EmbeddedCrate = embed!("exercises", "exercises", Dir::new("", &[]));
+    Ok(Grader::new(SOLUTIONS.program()?, crate::render::progress)?)
 }

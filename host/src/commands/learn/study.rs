@@ -2,8 +2,8 @@
 
 use super::OpenCourse;
 use crate::failure::Failure;
-use crate::learn::{Exercise, Status};
 use serde::Serialize;
+use warplab_course::exercises::{Exercise, Status};
 
 #[derive(Serialize)]
 pub struct Listing {

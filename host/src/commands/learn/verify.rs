@@ -1,9 +1,9 @@
 //! `warplab learn verify`: whether exercises grade as their authors say.
 
 use crate::failure::Failure;
-use crate::learn::{Exercise, Grader, Reason, Verdict};
 use rayon::prelude::*;
 use serde::Serialize;
+use warplab_course::exercises::{Exercise, Reason, Verdict};
 use warplab_toolchain::Compiler;
 
 #[derive(Serialize)]
@@ -32,7 +32,7 @@ pub(super) fn run(exercises: &[&Exercise]) -> Result<Proofs, Failure> {
             claims.push((exercise, &attempt.what, source, attempt.verdict));
         }
     }
-    let grader = Grader::new()?;
+    let grader = super::grader()?;
     let prove = |(exercise, what, source, expected): (&Exercise, &str, String, Reason)| {
         let verdict = Verdict { program: None, ..grader.grade_text(exercise, &source)? };
         Ok(Proof { what: what.into(), expected, holds: verdict.is(expected), verdict })

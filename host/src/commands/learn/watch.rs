@@ -3,11 +3,11 @@
 
 use super::text::{self, Screen};
 use super::{OpenCourse, check, study};
-use crate::options::Global;
 use crate::failure::Failure;
-use crate::learn::{Exercise, Fingerprint, Folder, Grader};
+use crate::options::Global;
 use std::sync::mpsc;
 use std::time::Duration;
+use warplab_course::exercises::{Exercise, Fingerprint, Folder};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(60);
 
@@ -42,7 +42,7 @@ pub(super) fn run(
         Watched { exercise, known, last_look: None }
     };
     let mut files: Vec<Watched> = opened.course.exercises.iter().map(watch).collect();
-    let (grader, typed) = (Grader::new()?, typed_lines());
+    let (grader, typed) = (super::grader()?, typed_lines());
     let mut due = Some(current);
     loop {
         if let Some(exercise) = due {

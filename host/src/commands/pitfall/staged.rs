@@ -35,18 +35,21 @@ impl<'a> Staged<'a> {
 
         let values = samples::generate(experiment.sampler, 0, experiment.input_len)?;
         let is_like_output = experiment.input_len * FLOAT_BYTES == output_bytes;
-        let size = if is_like_output { experiment.size } else { Extent::line(experiment.input_len) };
+        let size =
+            if is_like_output { experiment.size } else { Extent::line(experiment.input_len) };
         let input =
             device.upload("input", &values)?.shaped(Shape::new(FLOAT_BYTES, size, Major::Row));
         let shape = Shape::new(FLOAT_BYTES, experiment.size, Major::Row);
-        let output =
-            device.uninitialized("output", (experiment.size.x * experiment.size.y) as usize)?.shaped(shape);
+        let output = device
+            .uninitialized("output", (experiment.size.x * experiment.size.y) as usize)?
+            .shaped(shape);
         output.fill_bytes(UNWRITTEN)?;
         let pointers = Arg::list((&input, &output));
         let args = pointers
             .into_iter()
             .chain(experiment.scalars.iter().flat_map(|&scalar| Arg::list((scalar,))));
-        let call = program.kernel(experiment.kernel)?.call(experiment.launch, args.collect::<Vec<_>>())?;
+        let call =
+            program.kernel(experiment.kernel)?.call(experiment.launch, args.collect::<Vec<_>>())?;
         Ok(Self { experiment, values, output, call })
     }
 

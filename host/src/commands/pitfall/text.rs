@@ -3,15 +3,15 @@
 use super::cost::{Comparison, Cost};
 use super::hardware::Hardware;
 use super::{Lesson, PitfallReport};
-use warplab::internal::DeviceKind;
+use crate::commands::launch::verdict;
 use crate::render::Report;
 use crate::render::counters::active_lanes;
 use crate::render::device::device_field;
-use crate::commands::launch::verdict;
 use crate::render::observed::observed;
 use crate::render::text::{
     BAD, GOOD, Page, STRONG, bytes, microseconds, paint, percent, plain, wrapped,
 };
+use warplab::internal::DeviceKind;
 use warplab_course::pitfalls::gaps::{Gaps, Unit};
 use warplab_course::pitfalls::{Harm, Measure, Pitfall};
 use warplab_grid::{GridSlip, counted, grouped};

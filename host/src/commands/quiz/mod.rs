@@ -2,8 +2,8 @@
 
 mod text;
 
-use crate::options::{Global, name_of};
 use crate::failure::Failure;
+use crate::options::{Global, name_of};
 use crate::{parse, render};
 use serde::Serialize;
 use std::hash::{BuildHasher, RandomState};

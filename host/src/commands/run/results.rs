@@ -3,6 +3,7 @@
 use crate::arguments::compare::{Difference, differences, download, tolerance};
 use crate::arguments::{Arguments, Array};
 use crate::failure::Failure;
+use crate::files::is_same_file;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -81,17 +82,11 @@ pub struct Results<'a> {
 impl<'a> Results<'a> {
     /// Finds every fault in the flags and their files before the launch, which may be long.
     pub fn prepare(options: &'a Options, arguments: &mut Arguments) -> Result<Self, Failure> {
-        for (number, file) in options.save.iter().enumerate() {
+        for file in &options.save {
             warplab_arrays::check_output(
                 &file.path,
                 array_of(arguments, "--save", file)?.shape.len(),
             )?;
-            if options.save[..number].iter().any(|other| same_file(&other.path, &file.path)) {
-                let path = file.path.display();
-                return Err(Failure::Usage(format!(
-                    "--save names {path} twice; give each buffer its own file"
-                )));
-            }
         }
         let read = |file: &BufferFile| {
             let array = array_of(arguments, "--expect", file)?.clone();
@@ -117,7 +112,7 @@ impl<'a> Results<'a> {
         let clean = ran_clean && reports.iter().all(BufferReport::is_as_expected);
         let was_read = |path: &Path| {
             let references = self.options.expect.iter().map(|file| &file.path);
-            inputs.iter().copied().chain(references).any(|read| same_file(read, path))
+            inputs.iter().copied().chain(references).any(|read| is_same_file(read, path))
         };
         for (((arg, array), buffer), report) in arrays().zip(&mut reports) {
             for file in self.options.save.iter().filter(|file| file.arg == arg) {
@@ -191,9 +186,4 @@ fn array_of<'a>(
             file.arg
         ))
     })
-}
-
-fn same_file(a: &Path, b: &Path) -> bool {
-    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    resolved(a) == resolved(b)
 }

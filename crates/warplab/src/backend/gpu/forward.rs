@@ -81,6 +81,7 @@ forward! {
     cuDeviceTotalMem_v2(bytes: *mut usize, device: i32);
     cuDevicePrimaryCtxRetain(context: *mut Handle, device: i32);
     cuDevicePrimaryCtxRelease_v2(device: i32);
+    cuDevicePrimaryCtxSetFlags_v2(device: i32, flags: u32);
     cuCtxSetCurrent(context: Handle);
 
     cuMemGetInfo_v2(free: *mut usize, total: *mut usize);
@@ -130,7 +131,7 @@ never_called! {
     cuCtxGetApiVersion cuCtxGetCacheConfig cuCtxGetCurrent cuCtxGetDevice cuCtxGetFlags
     cuCtxGetLimit cuCtxGetSharedMemConfig cuCtxGetStreamPriorityRange cuCtxPopCurrent_v2
     cuCtxPushCurrent_v2 cuCtxSetCacheConfig cuCtxSetLimit cuCtxSetSharedMemConfig cuCtxSynchronize
-    cuDestroyExternalMemory cuDevicePrimaryCtxReset_v2 cuDevicePrimaryCtxSetFlags_v2 cuEventQuery
+    cuDestroyExternalMemory cuDevicePrimaryCtxReset_v2 cuEventQuery
     cuExternalMemoryGetMappedBuffer cuFuncSetCacheConfig cuFuncSetSharedMemConfig
     cuGraphAddKernelNode cuGraphCreate cuGraphDebugDotPrint cuGraphDestroy cuGraphGetEdges
     cuGraphGetNodes cuGraphKernelNodeGetParams cuGraphNodeGetType cuImportExternalMemory

@@ -5,10 +5,10 @@ mod verdict;
 
 use crate::commands::learn::study::{Hints, Listed, Listing, Reset, Solution};
 use crate::failure::Failure;
-use crate::learn::Status;
 use crate::render::Report;
 use crate::render::text::{GOOD, NOTICE, Page, STRONG, paint, plain, wrapped};
 use std::io::IsTerminal;
+use warplab_course::exercises::Status;
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 /// What is left of 80 columns beside a label.

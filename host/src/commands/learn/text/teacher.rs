@@ -3,9 +3,9 @@
 use super::verdict::{details, word};
 use crate::commands::learn::grade::{Class, Marks, Submission};
 use crate::commands::learn::verify::{Proof, Proofs};
-use crate::learn::Verdict;
 use crate::render::Report;
 use crate::render::text::{BAD, GOOD, Page, paint, plain};
+use warplab_course::exercises::Verdict;
 
 impl Report for Marks {
     fn render(&self, page: &mut Page) {

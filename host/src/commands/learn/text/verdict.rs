@@ -2,9 +2,11 @@
 
 use super::folded;
 use crate::commands::learn::check::Checked;
-use crate::learn::{Case, Difference, Mark, Measure, Miss, Overrun, Reason, Verdict, Who};
 use crate::render::text::{BAD, GOOD, NOTICE, Page, paint, plain};
 use crate::render::{Report, findings};
+use warplab_course::exercises::{
+    Case, Difference, Mark, Measure, Miss, Overrun, Reason, Verdict, Who,
+};
 use warplab_grid::{counted, grouped};
 use warplab_sim::finding::{self, Finding, Kind};
 

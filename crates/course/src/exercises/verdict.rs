@@ -1,6 +1,6 @@
 //! What the grader says of one file.
 
-use super::{Exercise, Fingerprint, Measure, Miss};
+use super::{Exercise, Fingerprint, Measure, Miss, Who};
 use serde::de::{Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
@@ -52,6 +52,11 @@ impl Verdict {
             source: None,
             program: None,
         }
+    }
+
+    /// The thread for a picture to open on. A finding has one of its own to show.
+    pub fn suspect(&self) -> Option<Who> {
+        self.miss.as_deref().filter(|miss| miss.findings.is_empty()).and_then(Miss::suspect)
     }
 
     /// One fault can make several errors, and any of them counts.

@@ -1,8 +1,7 @@
 //! The folder that a learner owns. Only `reset` ever replaces a file of theirs, and it keeps a copy.
 
-use super::progress::{self, Entry, Progress};
-use super::{Course, Exercise, Fingerprint, Verdict, cannot};
-use crate::failure::Failure;
+use super::progress::{self, Entry, SavedProgress};
+use super::{Course, Error, Exercise, Fingerprint, Verdict, cannot};
 use serde::Serialize;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -47,9 +46,9 @@ impl Folder {
     }
 
     /// Writes whatever is missing, and says how many tasks were.
-    pub fn furnish(&self, course: &Course) -> Result<usize, Failure> {
+    pub fn furnish(&self, course: &Course) -> Result<usize, Error> {
         fs::create_dir_all(self.path()).map_err(|cause| cannot("make", self.path(), cause))?;
-        Progress::read(&self.path)?;
+        SavedProgress::read(&self.path)?;
         let mut written = 0;
         for exercise in &course.exercises {
             written += usize::from(warplab_arrays::write_new(
@@ -62,7 +61,7 @@ impl Folder {
                 &self.path.join("Cargo.toml"),
                 self.manifest(course).as_bytes(),
             )?;
-            Progress::update(&self.path, &mut |_| {})?;
+            SavedProgress::update(&self.path, &mut |_| {})?;
         }
         Ok(written)
     }
@@ -78,8 +77,8 @@ impl Folder {
     }
 
     /// For each exercise, in order.
-    pub fn statuses(&self, course: &Course) -> Result<Vec<Status>, Failure> {
-        let progress = Progress::read(&self.path)?;
+    pub fn statuses(&self, course: &Course) -> Result<Vec<Status>, Error> {
+        let progress = SavedProgress::read(&self.path)?;
         let status = |exercise: &Exercise| {
             let passed = progress.exercises.get(&exercise.name).and_then(|e| e.passed.as_ref());
             match Fingerprint::of_file(&self.file(exercise)) {
@@ -96,20 +95,20 @@ impl Folder {
         &self,
         course: &'a Course,
         from: Option<&Exercise>,
-    ) -> Result<Option<&'a Exercise>, Failure> {
+    ) -> Result<Option<&'a Exercise>, Error> {
         let mut order: Vec<_> = course.exercises.iter().zip(self.statuses(course)?).collect();
         let start = from.and_then(|from| order.iter().position(|(e, _)| e.name == from.name));
         order.rotate_left(start.unwrap_or(0));
         Ok(order.into_iter().find(|&(_, status)| status != Status::Done).map(|found| found.0))
     }
 
-    pub fn record(&self, verdict: &Verdict) -> Result<(), Failure> {
+    pub fn record(&self, verdict: &Verdict) -> Result<(), Error> {
         let passed = verdict.source.filter(|_| verdict.passed).map(Fingerprint::hex);
         self.change(&verdict.name, &mut |entry| entry.passed.clone_from(&passed))
     }
 
     /// How many hints the learner may now see.
-    pub fn take_hint(&self, exercise: &Exercise) -> Result<usize, Failure> {
+    pub fn take_hint(&self, exercise: &Exercise) -> Result<usize, Error> {
         let mut shown = 0;
         self.change(&exercise.name, &mut |entry| {
             shown = entry.hints.saturating_add(1).min(exercise.spec.hints.len());
@@ -119,7 +118,7 @@ impl Folder {
     }
 
     /// Puts the task back, and says where the learner's version went.
-    pub fn reset(&self, exercise: &Exercise) -> Result<Option<PathBuf>, Failure> {
+    pub fn reset(&self, exercise: &Exercise) -> Result<Option<PathBuf>, Error> {
         let file = self.file(exercise);
         let work = fs::read(&file).map_err(|cause| cannot("read", &file, cause))?;
         let mut kept = None;
@@ -136,8 +135,8 @@ impl Folder {
         Ok(kept)
     }
 
-    fn change(&self, name: &str, change: &mut dyn FnMut(&mut Entry)) -> Result<(), Failure> {
-        Progress::update(&self.path, &mut |all| {
+    fn change(&self, name: &str, change: &mut dyn FnMut(&mut Entry)) -> Result<(), Error> {
+        SavedProgress::update(&self.path, &mut |all| {
             change(all.exercises.entry(name.into()).or_default())
         })
     }

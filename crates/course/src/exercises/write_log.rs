@@ -38,14 +38,14 @@ impl Seen {
     }
 }
 
-pub struct Witness {
+pub struct WriteLog {
     /// The address and element size of each buffer.
     buffers: Vec<(u64, u64)>,
     info: Option<LaunchInfo>,
     seen: Mutex<Seen>,
 }
 
-impl Witness {
+impl WriteLog {
     pub fn new(buffers: Vec<(u64, u64)>) -> Self {
         Self { buffers, info: None, seen: Mutex::default() }
     }
@@ -55,7 +55,7 @@ impl Witness {
     }
 }
 
-impl Watcher for Witness {
+impl Watcher for WriteLog {
     fn begin(&mut self, info: &LaunchInfo, _: Order) {
         (self.info, self.seen) = (Some(info.clone()), Mutex::default());
     }
@@ -63,12 +63,12 @@ impl Watcher for Witness {
     fn observer(&self) -> Box<dyn Observer + '_> {
         let info = self.info.as_ref().expect("a launch begins before its blocks run");
         let (block, threads) = (Dim3::new(0, 0, 0), Vec::new());
-        Box::new(Batch { witness: self, info, block, threads, seen: Seen::default() })
+        Box::new(Batch { log: self, info, block, threads, seen: Seen::default() })
     }
 }
 
 struct Batch<'a> {
-    witness: &'a Witness,
+    log: &'a WriteLog,
     info: &'a LaunchInfo,
     block: Dim3,
     /// What each thread of this block has used, in the order of [`PER_THREAD`].
@@ -111,7 +111,7 @@ impl Observer for Batch<'_> {
     }
 
     fn access(&mut self, access: &Access) {
-        let (region, buffers) = (access.region, &self.witness.buffers);
+        let (region, buffers) = (access.region, &self.log.buffers);
         let buffer = buffers.iter().position(|buffer| buffer.0 == region.base);
         let (column, total) = match (region.space, access.kind) {
             (Space::Shared, AccessKind::Atomic) => (2, Some(Measure::SharedAtomics)),
@@ -144,7 +144,7 @@ impl Observer for Batch<'_> {
     }
 
     fn finish(self: Box<Self>) {
-        let mut all = self.witness.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.log.seen.lock().unwrap_or_else(PoisonError::into_inner);
         all.writers.extend(self.seen.writers);
         for (measure, count) in self.seen.totals {
             *all.totals.entry(measure).or_default() += count;

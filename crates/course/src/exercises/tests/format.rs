@@ -1,6 +1,6 @@
 //! Mistakes in an `exercise.toml`.
 
-use crate::learn::spec::Spec;
+use crate::exercises::spec::Spec;
 
 const GOOD: &str = r#"
 format = 1

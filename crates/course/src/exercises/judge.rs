@@ -1,9 +1,8 @@
 //! Runs an answer beside the solution on every case, and finds the smallest that it fails.
 
+use super::case_run::CaseRun;
 use super::compare::{self, Difference};
-use super::trial::Trial;
-use super::{Case, Exercise, Measure, Reason, Who};
-use crate::failure::Failure;
+use super::{Case, Error, Exercise, Measure, Reason, Who};
 use serde::Serialize;
 use warplab::internal::Program;
 use warplab_sim::finding::{Fault, Finding, Kind};
@@ -72,7 +71,7 @@ pub fn judge(
     solution: &Program,
     answer: &Program,
     seed: u64,
-) -> Result<Judgement, Failure> {
+) -> Result<Judgement, Error> {
     let name = &exercise.name;
     let sizes = |program: &Program| {
         let kernel = &program.module.functions[program.module.kernel(name)?];
@@ -88,11 +87,11 @@ pub fn judge(
         let contents = case.contents(seed);
         let expected = model_answer(exercise, solution, case, &contents)?;
         let steps = LEAST_STEPS + STEPS_PER_STEP * expected.counters().warp_instructions;
-        let mut actual = match Trial::run(answer, name, case, &contents, Some(steps)) {
+        let mut actual = match CaseRun::run(answer, name, case, &contents, Some(steps)) {
             Err(why) if why.is_refusal() => {
                 return Ok(Judgement::Refused(Reason::Unsupported, why.to_string()));
             }
-            trial => trial?,
+            run => run?,
         };
         let output = std::mem::take(&mut actual.observed.output);
         match miss(exercise, case, &contents, &expected, actual, steps) {
@@ -110,28 +109,26 @@ fn model_answer(
     solution: &Program,
     case: &Case,
     contents: &[Vec<u8>],
-) -> Result<Trial, Failure> {
+) -> Result<CaseRun, Error> {
     let broken = |problem: String| {
         let (grid, block) = (case.launch.grid, case.launch.block);
         exercise.broken(format!("its solution fails with grid {grid} and block {block}: {problem}"))
     };
-    let trial = Trial::run(solution, &exercise.name, case, contents, None)
+    let run = CaseRun::run(solution, &exercise.name, case, contents, None)
         .map_err(|failure| broken(failure.to_string()))?;
-    if let Some(finding) = trial.observed.findings.first() {
+    if let Some(finding) = run.observed.findings.first() {
         return Err(broken(format!(
             "{}, at line {}",
             finding.wording().title,
             finding.source.line
         )));
     }
-    if let Some((_, Difference { buffer, .. })) =
-        compare::first_difference(case, &trial, &trial, 0.0)
-    {
+    if let Some((_, Difference { buffer, .. })) = compare::first_difference(case, &run, &run, 0.0) {
         return Err(broken(format!("it writes to the input `{buffer}`")));
     }
-    match overrun(exercise, &trial, &trial) {
+    match overrun(exercise, &run, &run) {
         Some(over) => Err(broken(format!("it uses {} of {}", over.used, over.measure.name()))),
-        None => Ok(trial),
+        None => Ok(run),
     }
 }
 
@@ -139,8 +136,8 @@ fn miss(
     exercise: &Exercise,
     case: &Case,
     contents: &[Vec<u8>],
-    expected: &Trial,
-    actual: Trial,
+    expected: &CaseRun,
+    actual: CaseRun,
     max_steps: u64,
 ) -> Option<Box<Miss>> {
     let first_finding = |is_error: bool| {
@@ -162,7 +159,7 @@ fn miss(
     Some(Box::new(Miss { reason, case, inputs, findings, difference, overrun, max_steps }))
 }
 
-fn overrun(exercise: &Exercise, expected: &Trial, actual: &Trial) -> Option<Overrun> {
+fn overrun(exercise: &Exercise, expected: &CaseRun, actual: &CaseRun) -> Option<Overrun> {
     exercise.spec.budgets.iter().find_map(|(&measure, budget)| {
         let ((used, by), allowed) = (actual.used(measure), budget.allows(expected.used(measure).0));
         let (line, why) = (actual.costliest_line(measure), budget.why.clone());

@@ -1,9 +1,9 @@
 //! Holds what an answer left in the buffers against what the solution left.
 
 use super::case::{Array, Case, Start};
-use super::trial::Trial;
+use super::case_run::CaseRun;
 use super::verdict::Reason;
-use super::witness::Who;
+use super::write_log::Who;
 use serde::Serialize;
 use warplab_arrays::ElementType;
 use warplab_grid::Extent;
@@ -39,8 +39,8 @@ pub enum Mark {
 
 pub fn first_difference(
     case: &Case,
-    solution: &Trial,
-    answer: &Trial,
+    solution: &CaseRun,
+    answer: &CaseRun,
     tolerance: f64,
 ) -> Option<(Reason, Difference)> {
     let pairs = case.arrays().enumerate();
@@ -55,8 +55,8 @@ pub fn first_difference(
 struct Pair<'a> {
     buffer: usize,
     array: &'a Array,
-    solution: &'a Trial,
-    answer: &'a Trial,
+    solution: &'a CaseRun,
+    answer: &'a CaseRun,
     tolerance: f64,
 }
 
@@ -71,8 +71,7 @@ impl Pair<'_> {
             Mark::Stray => Reason::StrayWrite,
             _ => Reason::WrongValue,
         };
-        let (at, text) =
-            (index as u64, |trial| self.value(trial, index).map(|v| element.format(v)));
+        let (at, text) = (index as u64, |run| self.value(run, index).map(|v| element.format(v)));
         let difference = Difference {
             buffer: self.array.name.clone(),
             index,
@@ -89,7 +88,7 @@ impl Pair<'_> {
     }
 
     fn mark(&self, index: usize) -> Mark {
-        let wrote = |trial| self.writer(trial, index).is_some();
+        let wrote = |run| self.writer(run, index).is_some();
         if !self.array.is_output {
             // Putting the old value back does not undo it.
             return if wrote(self.answer) { Mark::Stray } else { Mark::Right };
@@ -103,15 +102,15 @@ impl Pair<'_> {
         }
     }
 
-    fn writer(&self, trial: &Trial, index: usize) -> Option<Who> {
-        trial.seen.writers.get(&(self.buffer, index)).copied()
+    fn writer(&self, run: &CaseRun, index: usize) -> Option<Who> {
+        run.seen.writers.get(&(self.buffer, index)).copied()
     }
 
     /// Memory that nobody wrote has no value, so it cannot happen to be right.
-    fn value<'t>(&self, trial: &'t Trial, index: usize) -> Option<&'t [u8]> {
+    fn value<'t>(&self, run: &'t CaseRun, index: usize) -> Option<&'t [u8]> {
         let size = self.array.element.size();
-        let has_value = self.array.start != Start::Uninit || self.writer(trial, index).is_some();
-        has_value.then(|| &trial.contents[self.buffer][index * size..][..size])
+        let has_value = self.array.start != Start::Uninit || self.writer(run, index).is_some();
+        has_value.then(|| &run.contents[self.buffer][index * size..][..size])
     }
 
     fn agree(&self, expected: &[u8], actual: &[u8]) -> bool {

@@ -1,37 +1,34 @@
 //! From a source file to a verdict.
 
 use super::judge::{Judgement, judge};
-use super::{Exercise, Fingerprint, Reason, Verdict};
-use crate::failure::Failure;
-use crate::kernels::embedded::{EmbeddedCrate, embed};
-use crate::render;
-use include_dir::Dir;
+use super::{Error, Exercise, Fingerprint, Reason, Verdict};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use warplab::internal::{Origin, Program};
-use warplab_toolchain::{Compiled, Compiler, Error, Toolchain};
-
-/// No finding ever shows their source.
-pub(super) static SOLUTIONS: EmbeddedCrate = embed!("exercises", "exercises", Dir::new("", &[]));
+use warplab_toolchain::{Compiled, Compiler, Error as BuildError, Progress, Toolchain};
 
 pub struct Grader {
     toolchain: Toolchain,
     pub compiler: Compiler,
-    /// By the folder of a teacher's exercise. The built-in solutions are one program.
-    solutions: Mutex<HashMap<Option<PathBuf>, Program>>,
+    built_in: Program,
+    /// The solutions of a teacher's exercises, by their folders.
+    solutions: Mutex<HashMap<PathBuf, Program>>,
+    on_progress: fn(Progress),
     setting_up: Mutex<()>,
 }
 
 impl Grader {
-    pub fn new() -> Result<Self, Failure> {
+    /// `built_in` is the PTX of the built-in solutions. `on_progress` hears of a compiler's set-up.
+    pub fn new(built_in: Program, on_progress: fn(Progress)) -> Result<Self, Error> {
         let toolchain = Toolchain::locate()?;
         let compiler = toolchain.file_compiler()?;
-        Ok(Self { toolchain, compiler, solutions: Mutex::default(), setting_up: Mutex::default() })
+        let (solutions, setting_up) = Default::default();
+        Ok(Self { toolchain, compiler, built_in, solutions, on_progress, setting_up })
     }
 
     /// Spends no time on a task that nobody has touched.
-    pub fn grade_if_started(&self, exercise: &Exercise, file: &Path) -> Result<Verdict, Failure> {
+    pub fn grade_if_started(&self, exercise: &Exercise, file: &Path) -> Result<Verdict, Error> {
         if Fingerprint::of_file(file).is_some_and(|source| exercise.is_task(source)) {
             return Ok(Verdict::new(exercise, file, Reason::NotStarted));
         }
@@ -39,7 +36,7 @@ impl Grader {
     }
 
     /// A fault of the file is a verdict. Only the machine or the exercise can cause a failure.
-    pub fn grade(&self, exercise: &Exercise, file: &Path) -> Result<Verdict, Failure> {
+    pub fn grade(&self, exercise: &Exercise, file: &Path) -> Result<Verdict, Error> {
         loop {
             let Some(source) = Fingerprint::of_file(file) else {
                 return Ok(Verdict::new(exercise, file, Reason::Missing));
@@ -53,9 +50,9 @@ impl Grader {
     }
 
     /// Grades a text that is in no file.
-    pub fn grade_text(&self, exercise: &Exercise, text: &str) -> Result<Verdict, Failure> {
+    pub fn grade_text(&self, exercise: &Exercise, text: &str) -> Result<Verdict, Error> {
         let unwritable =
-            |cause| Failure::Environment(format!("cannot write a temporary file: {cause}"));
+            |cause| Error::Environment(format!("cannot write a temporary file: {cause}"));
         let folder = tempfile::tempdir().map_err(unwritable)?;
         let file = folder.path().join(exercise.file_name());
         std::fs::write(&file, text).map_err(unwritable)?;
@@ -69,7 +66,7 @@ impl Grader {
         exercise: &Exercise,
         file: &Path,
         source: Fingerprint,
-    ) -> Result<Verdict, Failure> {
+    ) -> Result<Verdict, Error> {
         let verdict = self.grade_with(self.compiler, exercise, file, source)?;
         let copied = verdict.miss.as_ref().is_some_and(|miss| miss.has_copied_barrier());
         if copied && self.compiler == Compiler::Full {
@@ -85,14 +82,14 @@ impl Grader {
         exercise: &Exercise,
         file: &Path,
         source: Fingerprint,
-    ) -> Result<Verdict, Failure> {
+    ) -> Result<Verdict, Error> {
         let verdict = |reason, message| Verdict {
             compiler: Some(compiler),
             message,
             ..Verdict::new(exercise, file, reason)
         };
         let Compiled { ptx, warnings, .. } = match self.compile(file, compiler) {
-            Err(Error::Compile(why) | Error::Input(why)) => {
+            Err(BuildError::Compile(why) | BuildError::Input(why)) => {
                 return Ok(verdict(Reason::CompileError, Some(why)));
             }
             compiled => compiled?,
@@ -117,25 +114,23 @@ impl Grader {
         Ok(Verdict { warnings, program: Some(program), ..judged })
     }
 
-    fn solution(&self, exercise: &Exercise, compiler: Compiler) -> Result<Program, Failure> {
+    fn solution(&self, exercise: &Exercise, compiler: Compiler) -> Result<Program, Error> {
+        let Some(folder) = &exercise.origin else { return Ok(self.built_in.clone()) };
         let mut known = self.solutions.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(program) = known.get(&exercise.origin) {
+        if let Some(program) = known.get(folder) {
             return Ok(program.clone());
         }
-        let program = match &exercise.origin {
-            None => SOLUTIONS.program()?,
-            Some(folder) => match self.compile(&folder.join("solution.rs"), compiler) {
-                Err(error) if !error.is_environment() => return Err(exercise.broken(error)),
-                compiled => Program::parse("the solution", compiled?.ptx)?,
-            },
+        let program = match self.compile(&folder.join("solution.rs"), compiler) {
+            Err(error) if !error.is_environment() => return Err(exercise.broken(error)),
+            compiled => Program::parse("the solution", compiled?.ptx)?,
         };
-        known.insert(exercise.origin.clone(), program.clone());
+        known.insert(folder.clone(), program.clone());
         Ok(program)
     }
 
-    fn compile(&self, file: &Path, compiler: Compiler) -> Result<Compiled, Error> {
+    fn compile(&self, file: &Path, compiler: Compiler) -> Result<Compiled, BuildError> {
         // Of many files graded at once, only the first should set the compiler up.
         let _alone = (!self.toolchain.has(compiler)).then(|| self.setting_up.lock());
-        self.toolchain.compile_file(file, compiler, &render::progress)
+        self.toolchain.compile_file(file, compiler, &self.on_progress)
     }
 }

@@ -1,14 +1,12 @@
 //! One kernel, run on one case.
 
+use super::Error;
 use super::case::{Argument, Case, Start};
 use super::spec::Measure;
-use super::witness::{Seen, Who, Witness};
-use crate::device::SimOptions;
-use crate::failure::Failure;
+use super::write_log::{Seen, Who, WriteLog};
 use warplab::internal::{Arg, Call, Observed, Program, SimSettings};
 use warplab::{Buffer, Device};
 use warplab_grid::{Major, Shape};
-use warplab_sim::Config;
 use warplab_sim::counters::Counters;
 
 /// A case's buffers on a device, and the call that uses them.
@@ -24,7 +22,7 @@ impl Staged {
         kernel: &str,
         case: &Case,
         contents: &[Vec<u8>],
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Error> {
         let loaded = device.load_program(program.clone())?;
         let (mut args, mut buffers) = (Vec::new(), Vec::new());
         for argument in &case.arguments {
@@ -50,33 +48,33 @@ impl Staged {
         Ok(Self { call: loaded.kernel(kernel)?.call(case.launch, args)?, buffers })
     }
 
-    pub fn contents(&self) -> Result<Vec<Vec<u8>>, Failure> {
+    pub fn contents(&self) -> Result<Vec<Vec<u8>>, Error> {
         Ok(self.buffers.iter().map(Buffer::to_vec).collect::<Result<_, _>>()?)
     }
 }
 
-pub struct Trial {
+pub struct CaseRun {
     /// Each buffer after the launch.
     pub contents: Vec<Vec<u8>>,
     pub observed: Observed,
     pub seen: Seen,
 }
 
-impl Trial {
+impl CaseRun {
     pub fn run(
         program: &Program,
         kernel: &str,
         case: &Case,
         contents: &[Vec<u8>],
         max_steps: Option<u64>,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Error> {
         let sim = Device::open_simulator(simulator(max_steps));
         let staged = Staged::new(&sim, program, kernel, case, contents)?;
         let sizes = case.arrays().map(|array| array.element.size() as u64);
-        let mut witness =
-            Witness::new(staged.buffers.iter().map(Buffer::address).zip(sizes).collect());
-        let observed = staged.call.run_watched(&mut witness)?;
-        Ok(Self { contents: staged.contents()?, observed, seen: witness.into_seen() })
+        let mut log =
+            WriteLog::new(staged.buffers.iter().map(Buffer::address).zip(sizes).collect());
+        let observed = staged.call.run_watched(&mut log)?;
+        Ok(Self { contents: staged.contents()?, observed, seen: log.into_seen() })
     }
 
     pub fn counters(&self) -> Counters {
@@ -102,8 +100,7 @@ impl Trial {
 
 /// With all its checks, whatever the command line says.
 pub fn simulator(max_steps: Option<u64>) -> SimSettings {
-    let sms = Config::default().sms;
-    SimOptions { no_checks: false, profile: false, max_steps, sms }.settings(None, "")
+    SimSettings { max_steps, ..SimSettings::default() }
 }
 
 fn counted(measure: Measure, counters: &Counters) -> Option<u64> {

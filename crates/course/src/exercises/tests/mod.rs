@@ -4,9 +4,14 @@ mod format;
 mod grading;
 mod reference;
 
-use super::grader::SOLUTIONS;
-use super::trial::{Staged, Trial};
+use super::case_run::{CaseRun, Staged};
 use super::{Case, Course, Reason};
+use warplab::internal::Program;
+
+fn solutions() -> Program {
+    let ptx = include_bytes!("../../../../../exercises/ptx/exercises.ptx");
+    Program::parse("exercises.ptx", warplab_text::decode(ptx)).unwrap()
+}
 
 /// Holds what `run` leaves in the last buffer against the CPU, for each case of each exercise.
 fn solutions_match_the_reference(run: impl Fn(&str, &Case, &[Vec<u8>]) -> Vec<Vec<u8>>) {
@@ -21,11 +26,11 @@ fn solutions_match_the_reference(run: impl Fn(&str, &Case, &[Vec<u8>]) -> Vec<Ve
 
 #[test]
 fn each_solution_gives_what_the_cpu_does() {
-    let program = SOLUTIONS.program().unwrap();
+    let program = solutions();
     solutions_match_the_reference(|name, case, contents| {
-        let trial = Trial::run(&program, name, case, contents, None).unwrap();
-        assert_eq!(trial.observed.findings, [], "{name}");
-        trial.contents
+        let run = CaseRun::run(&program, name, case, contents, None).unwrap();
+        assert_eq!(run.observed.findings, [], "{name}");
+        run.contents
     });
 }
 
@@ -56,7 +61,7 @@ mod gpu {
     #[ignore = "needs a GPU"]
     fn each_solution_gives_what_the_cpu_does() {
         let gpu = Device::gpu().unwrap();
-        let program = SOLUTIONS.program().unwrap();
+        let program = solutions();
         solutions_match_the_reference(|name, case, contents| {
             let staged = Staged::new(&gpu, &program, name, case, contents).unwrap();
             staged.call.run().unwrap();

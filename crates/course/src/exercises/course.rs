@@ -1,12 +1,11 @@
 //! The exercises: those that the binary carries, and a teacher's.
 
 use super::spec::Spec;
-use super::{Fingerprint, cannot, entries};
-use crate::failure::Failure;
+use super::{Error, Fingerprint, cannot, entries};
 use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../exercises");
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../exercises");
 const SPEC_FILE: &str = "exercise.toml";
 
 pub struct Exercise {
@@ -26,7 +25,7 @@ impl Exercise {
         folder: &Path,
         origin: Option<PathBuf>,
         read: &dyn Fn(&Path) -> std::io::Result<String>,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Error> {
         let text = |file: &str| {
             let path = folder.join(file);
             read(&path).map_err(|cause| cannot("read", &path, cause))
@@ -35,13 +34,13 @@ impl Exercise {
         let name = without_number(&stem).to_owned();
         let in_name = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
         if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(in_name) {
-            return Err(Failure::Input(format!(
+            return Err(Error::Input(format!(
                 "{}: name the folder after its kernel, in lower case, as in 28_my_kernel",
                 folder.display()
             )));
         }
         let spec = Spec::parse(&text(SPEC_FILE)?).map_err(|problem| {
-            Failure::Input(format!("{}: {problem}", folder.join(SPEC_FILE).display()))
+            Error::Input(format!("{}: {problem}", folder.join(SPEC_FILE).display()))
         })?;
         Ok(Self {
             name,
@@ -79,9 +78,9 @@ impl Exercise {
     }
 
     /// The failure of an exercise that cannot be graded, which is never the learner's doing.
-    pub fn broken(&self, problem: impl std::fmt::Display) -> Failure {
+    pub fn broken(&self, problem: impl std::fmt::Display) -> Error {
         let place = self.origin.as_deref().unwrap_or(Path::new(&self.stem)).display();
-        Failure::Input(format!("exercise {place} needs a fix from its author: {problem}"))
+        Error::Input(format!("exercise {place} needs a fix from its author: {problem}"))
     }
 }
 
@@ -95,7 +94,7 @@ pub struct Course {
 
 impl Course {
     /// An exercise in `extra` joins the built-in ones, or takes the place of its namesake.
-    pub fn load(extra: Option<&Path>) -> Result<Self, Failure> {
+    pub fn load(extra: Option<&Path>) -> Result<Self, Error> {
         let carried = |path: &Path| {
             let text = BUILT_IN.get_file(path).and_then(|file| file.contents_utf8());
             text.map(String::from).ok_or(std::io::ErrorKind::NotFound.into())
@@ -118,7 +117,7 @@ impl Course {
     }
 
     /// By name, number or file.
-    pub fn find(&self, word: &str) -> Result<&Exercise, Failure> {
+    pub fn find(&self, word: &str) -> Result<&Exercise, Error> {
         let stem = Path::new(word).file_stem().unwrap_or_default().to_string_lossy();
         let stem = stem.to_ascii_lowercase().replace('-', "_");
         let is_it = |exercise: &&Exercise| {
@@ -127,26 +126,23 @@ impl Course {
         };
         self.exercises.iter().find(is_it).ok_or_else(|| {
             let names: Vec<&str> = self.exercises.iter().map(|exercise| &*exercise.name).collect();
-            Failure::Input(format!(
-                "there is no exercise `{word}`. There are: {}",
-                names.join(", ")
-            ))
+            Error::Input(format!("there is no exercise `{word}`. There are: {}", names.join(", ")))
         })
     }
 
     /// Those named, or all if none is.
-    pub fn select(&self, words: &[String]) -> Result<Vec<&Exercise>, Failure> {
+    pub fn select(&self, words: &[String]) -> Result<Vec<&Exercise>, Error> {
         let named = words.iter().map(|word| Ok(&self.find(word)?.name));
-        let named = named.collect::<Result<Vec<_>, Failure>>()?;
+        let named = named.collect::<Result<Vec<_>, Error>>()?;
         Ok(self.exercises.iter().filter(|e| named.is_empty() || named.contains(&&e.name)).collect())
     }
 }
 
-fn added(folder: &Path) -> Result<Vec<Exercise>, Failure> {
+fn added(folder: &Path) -> Result<Vec<Exercise>, Error> {
     let mut folders = entries(folder)?;
     folders.retain(|path| path.join(SPEC_FILE).exists() || path.join("task.rs").exists());
     if folders.is_empty() {
-        return Err(Failure::Input(format!(
+        return Err(Error::Input(format!(
             "{} holds no exercise. Each is a folder in it, with {SPEC_FILE}, task.rs and solution.rs",
             folder.display()
         )));

@@ -1,17 +1,18 @@
-//! The course: exercises as data, the grader, and the folder that a learner owns.
+//! Exercises as data, the grader, and the folder that a learner owns.
 
 mod case;
+mod case_run;
 mod compare;
 mod course;
+mod error;
 mod folder;
 mod grader;
 mod judge;
 mod progress;
 mod replay;
 mod spec;
-mod trial;
 mod verdict;
-mod witness;
+mod write_log;
 
 #[cfg(test)]
 mod tests;
@@ -19,15 +20,15 @@ mod tests;
 pub use case::Case;
 pub use compare::{Difference, Mark};
 pub use course::{Course, Exercise};
+pub use error::Error;
 pub use folder::{Folder, Status};
 pub use grader::Grader;
 pub use judge::{Miss, Overrun};
 pub use replay::replay;
 pub use spec::Measure;
 pub use verdict::{Reason, Verdict};
-pub use witness::Who;
+pub use write_log::Who;
 
-use crate::failure::Failure;
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -52,12 +53,12 @@ impl Fingerprint {
     }
 }
 
-fn cannot(action: &str, path: &Path, cause: std::io::Error) -> Failure {
-    Failure::Input(format!("cannot {action} {}: {cause}", path.display()))
+fn cannot(action: &str, path: &Path, cause: std::io::Error) -> Error {
+    Error::Input(format!("cannot {action} {}: {cause}", path.display()))
 }
 
 /// What a folder holds, in the order of the names.
-pub fn entries(folder: &Path) -> Result<Vec<std::path::PathBuf>, Failure> {
+pub fn entries(folder: &Path) -> Result<Vec<std::path::PathBuf>, Error> {
     let listing = std::fs::read_dir(folder).and_then(|entries| {
         entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()
     });

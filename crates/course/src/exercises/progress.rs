@@ -1,7 +1,6 @@
 //! The file that remembers what a learner has passed, and which hints they have seen.
 
-use super::cannot;
-use crate::failure::Failure;
+use super::{Error, cannot};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -15,7 +14,7 @@ const FORMAT: u64 = 1;
 
 /// Keys that this release does not know are kept, so a class may mix releases.
 #[derive(Serialize, Deserialize)]
-pub struct Progress {
+pub struct SavedProgress {
     format: u64,
     #[serde(default)]
     pub exercises: BTreeMap<String, Entry>,
@@ -39,8 +38,8 @@ pub fn is_kept_in(folder: &Path) -> bool {
     [FILE, LOCK].iter().any(|name| folder.join(name).exists())
 }
 
-impl Progress {
-    pub fn read(folder: &Path) -> Result<Self, Failure> {
+impl SavedProgress {
+    pub fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(FILE);
         let bytes = match fs::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => {
@@ -53,7 +52,7 @@ impl Progress {
             read => read.map_err(|cause| cannot("read", &path, cause))?,
         };
         let damaged = |cause: serde_json::Error| {
-            Failure::Input(format!(
+            Error::Input(format!(
                 "{} is damaged: {cause}. Your answers are not in it: delete it, and \
                  `warplab learn check --all` finds out again what you have done",
                 path.display()
@@ -62,13 +61,13 @@ impl Progress {
         let json: Value = serde_json::from_slice(&bytes).map_err(damaged)?;
         if json["format"].as_u64().is_some_and(|format| format > FORMAT) {
             let path = path.display();
-            return Err(Failure::Input(format!("{path} is from a newer warplab; update warplab")));
+            return Err(Error::Input(format!("{path} is from a newer warplab; update warplab")));
         }
         serde_json::from_value(json).map_err(damaged)
     }
 
     /// Under a lock, since `watch` and `hint` often run side by side.
-    pub fn update(folder: &Path, change: &mut dyn FnMut(&mut Self)) -> Result<(), Failure> {
+    pub fn update(folder: &Path, change: &mut dyn FnMut(&mut Self)) -> Result<(), Error> {
         let path = folder.join(LOCK);
         let lock = File::options().create(true).append(true).read(true).open(&path);
         let lock = lock.map_err(|cause| cannot("write", &path, cause))?;

@@ -1,6 +1,6 @@
 //! What each task asks for, as plain loops over whole arrays that know nothing of threads.
 
-use crate::learn::Case;
+use crate::exercises::Case;
 
 pub fn numbers(case: &Case, contents: &[Vec<u8>]) -> Vec<Vec<f64>> {
     let buffers = case.arrays().map(|array| array.element).zip(contents);

@@ -1,10 +1,9 @@
 //! A kernel's parameters, and one launch with values for them.
 
-use crate::parse;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use warplab_arrays::ElementType;
-use warplab_grid::{Extent, Launch, grouped};
+use warplab_grid::{Extent, Launch, grouped, parse};
 
 /// The grader remembers who wrote each element, and a learner waits for it.
 const MOST_ELEMENTS: u64 = 1 << 20;

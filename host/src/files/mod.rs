@@ -1,0 +1,114 @@
+//! Refuses a command line whose outputs would replace its sources, its data or each other.
+//!
+//! It goes by the flags' names and runs before any command, since `--junit` writes at once. A test
+//! fails for a flag that takes a file and has no role here.
+
+mod identity;
+mod sources;
+
+pub use identity::is_same_file;
+
+use crate::arguments::ArgSpec;
+use crate::failure::Failure;
+use clap::ArgMatches;
+use identity::{is_stream, resolved};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// Data that is read.
+    Data,
+    /// Data that is written, which may take the place of data that was read.
+    Result,
+    /// A report or a picture.
+    Report,
+}
+
+const ROLES: [(&str, Role); 7] = [
+    ("input", Role::Data),
+    ("expect", Role::Data),
+    ("output", Role::Result),
+    ("save", Role::Result),
+    ("junit", Role::Report),
+    ("html", Role::Report),
+    ("svg", Role::Report),
+];
+
+struct Named {
+    flag: &'static str,
+    role: Role,
+    path: PathBuf,
+}
+
+/// The files that a command line names.
+#[derive(Default)]
+pub struct Files {
+    named: Vec<Named>,
+    /// The PTX, Rust file or crate of the kernel.
+    kernels: Vec<PathBuf>,
+    /// The words of the program that `exec` runs, any of which may be its script.
+    program: Vec<PathBuf>,
+}
+
+impl Files {
+    pub fn of(matches: &ArgMatches) -> Self {
+        if let Some((_, inner)) = matches.subcommand() {
+            return Self::of(inner);
+        }
+        let paths = |id| matches.try_get_raw(id).into_iter().flatten().flatten().map(PathBuf::from);
+        let mut named = Vec::new();
+        for (flag, role) in ROLES {
+            let is_numbered = matches!(flag, "save" | "expect");
+            named.extend(paths(flag).map(|path| {
+                let file = path.to_str().and_then(|text| text.split_once('='));
+                let path = file.filter(|_| is_numbered).map_or(path.clone(), |it| it.1.into());
+                Named { flag, role, path }
+            }));
+        }
+        let specs = matches.try_get_many::<ArgSpec>("specs").into_iter().flatten().flatten();
+        let buffers = specs.filter_map(ArgSpec::path).cloned();
+        named.extend(buffers.map(|path| Named { flag: "arg", role: Role::Data, path }));
+        Self { named, kernels: paths("path").collect(), program: paths("command").collect() }
+    }
+
+    pub fn check(&self) -> Result<(), Failure> {
+        let is_replaced = |file: &&Named| file.role != Role::Data && !is_stream(&file.path);
+        for output in self.named.iter().filter(is_replaced) {
+            let Named { flag, role, path } = output;
+            let shown = path.display();
+            if self.is_source(path) {
+                return Err(Failure::Usage(format!(
+                    "--{flag} {shown} would write over a source file. Name another file"
+                )));
+            }
+            let clashes = |other: &&Named| {
+                let is_in_place = (*role, other.role) == (Role::Result, Role::Data);
+                !std::ptr::eq(*other, output) && !is_in_place && is_same_file(path, &other.path)
+            };
+            if let Some(other) = self.named.iter().find(clashes) {
+                return Err(Failure::Usage(format!(
+                    "--{flag} {shown} and --{} {} name one file twice. Give each its own",
+                    other.flag,
+                    other.path.display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_source(&self, output: &Path) -> bool {
+        let target = resolved(output);
+        let is_it = |source: &PathBuf| is_same_file(source, output);
+        // A program may be told of the report that it runs under.
+        let may_be_script = target.extension().is_none_or(|it| !it.eq_ignore_ascii_case("xml"));
+        sources::is_named_as_one(&target)
+            || target.exists()
+                && (self.kernels.iter().any(|kernel| sources::of(kernel).iter().any(is_it))
+                    || may_be_script && self.program.iter().any(is_it))
+    }
+}
+
+#[cfg(test)]
+pub fn has_role(flag: &str) -> bool {
+    ROLES.iter().any(|(name, _)| *name == flag)
+}
