@@ -1,4 +1,7 @@
-"""Gathers the licence notices of the crates whose code is in the binary."""
+"""Gathers the licence notices of the crates whose code is in the binary.
+
+Which licences are accepted is for cargo-deny to say: see deny.toml.
+"""
 
 import json
 import re
@@ -11,8 +14,6 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # The binary carries the kernels' PTX, and so code from their dependencies too.
 SHIPPED = ["host", "kernels-gpu"]
-# A notice is all that these ask of a binary. Any other licence needs a person's decision.
-ACCEPTED = {"Apache-2.0", "BSD-2-Clause", "BSD-3-Clause", "ISC", "MIT", "Unicode-3.0", "Zlib"}
 NOTICE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 
 INTRODUCTION = """\
@@ -51,12 +52,6 @@ def shipped_packages() -> list[Package]:
     ]
 
 
-def is_accepted(expression: str) -> bool:
-    """Whether an SPDX expression offers an accepted licence in each of its parts."""
-    parts = expression.split(" AND ")
-    return all(ACCEPTED.intersection(re.split(" OR |/", part.strip("()"))) for part in parts)
-
-
 def standard_text(package: Package) -> str:
     """For a crate that was published without its licence file."""
     holders = ", ".join(package["authors"]) or f"the authors of {package['name']}"
@@ -81,8 +76,6 @@ def third_party_notices() -> str:
     users: dict[str, list[str]] = {}
     for package in shipped_packages():
         title = f"{package['name']} {package['version']} ({package['license']})"
-        if not is_accepted(package["license"] or ""):
-            sys.exit(f"error: {title} has no licence that {__file__} accepts")
         for text in texts(package):
             users.setdefault(text, []).append(f"{title} {package['repository'] or ''}".strip())
     rule = "=" * 100
