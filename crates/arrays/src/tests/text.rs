@@ -46,6 +46,9 @@ fn labels_of_rows_are_skipped_and_said() {
         ",a,b,c\n7,1.5,-2,3\n2,1234.5,0.05,6\n",
         ",0,1,2\n0,1.5,-2,3\n2,1234.5,0.05,6\n",
         "Unnamed: 0,a,b,c\n0,1.5,-2,3\n1,1234.5,0.05,6\n",
+        "Unnamed: 0\ta\tb\tc\n0\t1.5\t-2\t3\n1\t1234.5\t0.05\t6\n",
+        "Run 7\n\ta\tb\tc\n0\t1.5\t-2\t3\n1\t1234.5\t0.05\t6\n",
+        "unnamed: 0,a,b,c\n0,1.5,-2,3\n1,1234.5,0.05,6\n",
         "Unnamed: 0,10,20,30\n4,1.5,-2,3\n9,1234.5,0.05,6\n",
         ",Unnamed: 0.1,Unnamed: 0,a,b,c\n0,0,3,1.5,-2,3\n1,1,5,1234.5,0.05,6\n",
         ",2021,2022,2023\n0,1.5,-2,3\n5,1234.5,0.05,6\n",
@@ -89,6 +92,9 @@ fn what_may_or_may_not_be_labels_is_refused() {
         ("     a    b\n0  1.5  2.0\n3  4.0  5.0\n", "could be a title, or a header"),
         ("a,b\n0,1,2\n1,3,4\n", "or with `,` to skip it"),
         (",2,3\n4,5,6\n7,8,9\n", "line 1: column 1 is empty, so this could be a header or a row"),
+        (",2,3\n1,5,6\n2,8,9\n", "could be a header or a row"),
+        ("change,a,b\n,0,1\n0,5,6\n1,8,9\n", "line 2: column 1 is empty"),
+        ("   Unnamed: 0  a\n0  0  1.5\n1  1  2.5\n", "line 1: pandas's `Unnamed:`"),
         (",2.5,3\n0,5,6\n1,8,9\n", "could be a header or a row"),
         (",a\n0.5,5\n1.5,6\n", "line 2: column 1: it has no name, yet \"0.5\" is no label"),
         (",a\n0,5\n1.5,6\n", "line 3: column 1: it has no name"),
@@ -205,6 +211,7 @@ fn a_fault_is_named_with_its_line() {
 fn ambiguity_is_refused() {
     for (text, cause) in [
         ("value\n1,5\n2,25\n", "line 2: \"1,5\" could be one number or 2"),
+        ("Run 7\n1,2\n3,4\n", "could be one number"),
         ("1,5\n2\n", "could be one number"),
         ("1,05\n2,50\n", "could be one number"),
         ("1 000\n2 500\n", "could be one number"),

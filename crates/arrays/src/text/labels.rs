@@ -44,8 +44,8 @@ pub struct Heading<'a> {
 }
 
 impl Heading<'_> {
-    /// The labels, if this is the header of rows that have some.
-    pub fn labels(&self) -> Result<Option<Labels>, Problem> {
+    /// The labels, if this is the header of rows that have some. `above` is the line before it.
+    pub fn labels(&self, above: Option<&Line>) -> Result<Option<Labels>, Problem> {
         let unnamed = self.cells(self.line).take_while(|cell| is_no_name(cell)).count();
         let labels = Labels { in_rows: unnamed.max(1), in_header: unnamed };
         let first = &self.rows[0];
@@ -67,7 +67,7 @@ impl Heading<'_> {
             let labelled = self.is_a_name_short() && (named || self.is_quoted_as_r_does());
             return Ok(labelled.then_some(labels));
         }
-        if !has_text && self.could_be_a_row() {
+        if !has_text && self.could_be_a_row(above) {
             return Err(self.line.problem(
                 "column 1 is empty, so this could be a header or a row with a value missing; \
                  write `Unnamed: 0` there if the column labels the rows, or a number or nan"
@@ -80,6 +80,13 @@ impl Heading<'_> {
     /// For a line that shows no labels: a title, or the header of row numbers that nothing marks?
     /// Refuses where the first column looks like those, and gives a notice where it only might be.
     pub fn rule_out_row_numbers(&self) -> Result<Option<String>, Problem> {
+        if self.cells(self.line).any(|cell| cell == "Unnamed:") {
+            return Err(self.line.problem(
+                "pandas's `Unnamed:` heads row numbers, but spaces do not show which column; \
+                 save the table with `to_csv`"
+                    .into(),
+            ));
+        }
         let mut seen = HashSet::new();
         if !self.is_a_name_short()
             || self.rows[0].number != self.line.number + 1
@@ -95,7 +102,7 @@ impl Heading<'_> {
             Separator::Single('\t') => "a tab".into(),
             Separator::Single(separator) => format!("`{separator}`"),
         };
-        if is_parted && (self.counts_the_rows() || stands_out) {
+        if is_parted && (self.counts_the_rows(0) || self.counts_the_rows(1) || stands_out) {
             return Err(self.line.problem(format!(
                 "{} could be a title, or a header that leaves a column of row numbers unnamed; \
                  start the line with # to read column 1, or with {to_skip} to skip it",
@@ -120,10 +127,9 @@ impl Heading<'_> {
         self.rows.iter().filter_map(|row| self.cells(row).next()).filter(|cell| !cell.is_empty())
     }
 
-    /// Whether the first column is 0, 1, 2 or 1, 2, 3 and so on. One row shows nothing.
-    fn counts_the_rows(&self) -> bool {
-        self.first_column().nth(1).is_some()
-            && [0, 1].into_iter().any(|start| counts_from(start, self.first_column()))
+    /// Whether the first column counts up from `start`. One row shows nothing.
+    fn counts_the_rows(&self, start: u64) -> bool {
+        self.first_column().nth(1).is_some() && counts_from(start, self.first_column())
     }
 
     fn is_a_name_short(&self) -> bool {
@@ -142,22 +148,24 @@ impl Heading<'_> {
     }
 
     /// Whether a line that starts with an empty cell may be data, with its first value missing.
-    fn could_be_a_row(&self) -> bool {
+    fn could_be_a_row(&self, above: Option<&Line>) -> bool {
         let names = || self.filled(self.line, 0);
         let is_year = |name: &str| name.parse().is_ok_and(|year| (1900..=2100).contains(&year));
         let mostly_values =
             2 * names().filter(|name| stands_for_a_value(name)).count() > names().count();
-        let is_header = names().any(is_no_name)
-            || counts_from(0, names())
+        let is_headed =
+            above.is_some_and(|line| self.filled(line, 0).count() == names().count() + 1);
+        let is_header = counts_from(0, names())
             || names().all(is_year)
-            || self.counts_the_rows() && names().all(|name| Label::of(name) != Label::Fraction);
-        mostly_values && !is_header
+            || self.counts_the_rows(0) && names().all(|name| Label::of(name) != Label::Fraction);
+        mostly_values && !names().any(is_no_name) && (is_headed || !is_header)
     }
 }
 
 /// An empty name, or what pandas and readr put for one when they read it and write it again.
 fn is_no_name(cell: &str) -> bool {
-    let place = cell.strip_prefix("Unnamed: ").or(cell.strip_prefix("..."));
+    let cell = cell.to_ascii_lowercase();
+    let place = cell.strip_prefix("unnamed: ").or(cell.strip_prefix("..."));
     cell.is_empty() || place.is_some_and(is_number)
 }
 

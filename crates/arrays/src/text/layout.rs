@@ -72,7 +72,8 @@ impl Layout {
     fn find_labels(&mut self, sample: &[Line], last: usize) -> Result<Option<usize>, Problem> {
         for below in self.preamble + 1..sample.len().min(last + 2) {
             let (line, rows) = (&sample[below - 1], &sample[below..]);
-            if let Some(labels) = (Heading { separator: self.separator, line, rows }).labels()? {
+            let heading = Heading { separator: self.separator, line, rows };
+            if let Some(labels) = heading.labels(sample[self.preamble..below - 1].last())? {
                 self.labels = labels;
                 return Ok(Some(below));
             }

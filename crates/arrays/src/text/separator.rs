@@ -18,7 +18,7 @@ impl Separator {
         Some(rest.next().filter(|&c| c != ' ').map_or(Self::Blanks, Self::Single))
     }
 
-    /// The separator that makes rows of numbers of the most lines, and then finds a number in the most.
+    /// The separator that makes rows of numbers of the most lines or, where none does, finds a number in the most.
     /// On a tie the earlier wins: `1,2` is two cells before it is one and a fifth.
     pub fn detect(sample: &[Line]) -> Self {
         let score = |separator: Self| {
@@ -29,7 +29,8 @@ impl Separator {
                 rows += usize::from(found > 0 && found == cells().count());
                 numbers += usize::from(found > 0);
             }
-            (rows, numbers)
+            // A number in a title or a name must not decide between two that both fit the rows.
+            (rows, if rows == 0 { numbers } else { 0 })
         };
         let candidates =
             [Self::Single(';'), Self::Single('\t'), Self::Single(','), Self::Single('|')];
