@@ -24,6 +24,6 @@ mod work;
 pub use check::NeverWritten;
 pub use config::{ASSUMED_REGISTERS, Config, DEVICE_NAME};
 pub use error::Error;
-pub use launch::Progress;
+pub use launch::ProgressHook;
 pub use module::{Kernel, Module};
 pub use simulator::{Options, Outcome, Simulator};

@@ -3,7 +3,7 @@
 use crate::check::{Checks, NeverWritten};
 use crate::counters::Profile;
 use crate::finding::Finding;
-use crate::launch::{self, Machine, Progress};
+use crate::launch::{self, Machine, ProgressHook};
 use crate::memory::{Region, Space, Table, Words};
 use crate::observe::Watcher;
 use crate::{Config, Error, Kernel, Module};
@@ -24,7 +24,7 @@ pub struct Options<'a> {
     pub max_steps: Option<u64>,
     /// Called now and then with the blocks done and the blocks in all. It goes back to 0 if the
     /// launch is run again in order.
-    pub progress: Option<Progress<'a>>,
+    pub progress: Option<ProgressHook<'a>>,
     /// Watches beside the checkers.
     pub watcher: Option<&'a mut dyn Watcher>,
 }

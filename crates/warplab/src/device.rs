@@ -32,6 +32,9 @@ impl Device {
     /// that it does notice is an error of the launch, after which no test in the process can use
     /// the GPU. The driver writes what a kernel prints to standard output.
     ///
+    /// Run only kernels that you trust. Where the GPU shares the host's address space, one that is
+    /// passed a host address as an integer can write there.
+    ///
     /// ```
     /// use warplab::Device;
     ///

@@ -8,7 +8,7 @@
 pub use crate::argument::{Arg, is_struct, signature, takes, type_name};
 #[cfg(feature = "cust")]
 pub use crate::backend::gpu::{CatchOutput, GpuSettings, discover};
-pub use crate::backend::sim::{OnProgress, SimSettings, Subject, TraceHook};
+pub use crate::backend::sim::{OnProgress, SimSettings, TraceHook, TracedLaunch};
 pub use crate::backend::{Address, DeviceInfo, DeviceKind, MemoryBudget, Observed, Timing};
 pub use crate::call::Call;
 pub use crate::program::{Program, RegisterCounts};

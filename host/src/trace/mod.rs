@@ -6,7 +6,7 @@ pub use window::BlockRange;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use warplab::internal::{Address, Subject, TraceHook};
+use warplab::internal::{Address, TraceHook, TracedLaunch};
 use warplab::{Error, ErrorKind};
 use warplab_grid::{Dim3, Shape, Waves};
 use warplab_picture::{Capture, SourceFile};
@@ -66,10 +66,10 @@ impl TraceHook for Tracer {
     fn launch(
         &self,
         simulator: &mut Simulator,
-        subject: Subject,
+        traced: TracedLaunch,
         options: Options,
     ) -> warplab::Result<Outcome> {
-        let Subject { kernel, launch, params, sources, blocks_per_sm } = subject;
+        let TracedLaunch { kernel, launch, params, sources, blocks_per_sm } = traced;
         let mut state = self.state();
         if state.capture.is_some() {
             return simulator

@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Told the blocks done so far, and the blocks in all.
-pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+pub type ProgressHook<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
 /// A small grid is cut into about this many batches, and a large one into batches of so many threads.
 const FEWEST_BATCHES: u64 = 32;
@@ -21,7 +21,7 @@ const BATCH_THREADS: u64 = 1 << 15;
 /// The batches that a host thread runs, on average, before their observers are merged.
 const BATCHES_PER_WAVE: usize = 16;
 
-pub fn run(cx: &mut Context, watchers: &mut [&mut dyn Watcher], progress: Progress) {
+pub fn run(cx: &mut Context, watchers: &mut [&mut dyn Watcher], progress: ProgressHook) {
     if !cx.program.needs_serial {
         let may_halt = cx.program.may_not_end || cx.max_steps.is_some();
         let may_rerun = may_halt || watchers.iter().any(|watcher| watcher.may_need_serial());
@@ -38,7 +38,7 @@ pub fn run(cx: &mut Context, watchers: &mut [&mut dyn Watcher], progress: Progre
 }
 
 /// False if the results might differ from a serial run's.
-fn run_parallel(cx: &Context, watchers: &[&mut dyn Watcher], progress: Progress) -> bool {
+fn run_parallel(cx: &Context, watchers: &[&mut dyn Watcher], progress: ProgressHook) -> bool {
     let blocks = cx.info.launch.grid.count();
     let (mut next, ended) = (0, AtomicU64::new(0));
     while next < blocks {

@@ -1,7 +1,7 @@
 //! Runs the blocks in index order on one host thread. A block that waits for a later one is set
 //! aside, for as long as the GPU would have room to start more.
 
-use super::{Progress, batch_from, observers};
+use super::{ProgressHook, batch_from, observers};
 use crate::exec::{Block, Context, Halted, Observers, Outcome};
 use crate::observe::Watcher;
 use crate::work;
@@ -25,7 +25,7 @@ struct Serial<'a> {
     idle_work: u64,
 }
 
-pub fn run(cx: &Context, watchers: &[&mut dyn Watcher], progress: Progress) {
+pub fn run(cx: &Context, watchers: &[&mut dyn Watcher], progress: ProgressHook) {
     let blocks = cx.info.launch.grid.count();
     let mut serial = Serial { cx, open: VecDeque::new(), next: 0, idle_work: 0 };
     while serial.next < blocks || !serial.open.is_empty() {

@@ -38,13 +38,13 @@ pub trait TraceHook {
     fn launch(
         &self,
         simulator: &mut Simulator,
-        subject: Subject,
+        traced: TracedLaunch,
         options: Options,
     ) -> Result<Outcome>;
 }
 
 /// A launch that may be traced.
-pub struct Subject<'a> {
+pub struct TracedLaunch<'a> {
     pub kernel: &'a warplab_sim::Kernel,
     pub launch: Launch,
     pub params: &'a [u8],
@@ -186,8 +186,9 @@ impl Backend for Sim {
             Some(tracer) => {
                 let threads = launch.block.count() as u32;
                 let blocks_per_sm = self.resident_blocks(entry, threads, launch.shared_bytes)?;
-                let subject = Subject { kernel, launch, params: &params, sources, blocks_per_sm };
-                tracer.launch(simulator, subject, options)?
+                let traced =
+                    TracedLaunch { kernel, launch, params: &params, sources, blocks_per_sm };
+                tracer.launch(simulator, traced, options)?
             }
         };
         sources.name_ptx(&mut outcome);

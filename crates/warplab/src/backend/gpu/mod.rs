@@ -131,7 +131,7 @@ impl Gpu {
             args.iter().map(|arg| arg.as_ptr().cast_mut().cast()).collect();
         let axes = |dim: Dim3| (dim.x, dim.y, dim.z);
         // SAFETY: a `Request` has one argument of the right width for each parameter, and the driver only
-        // reads them. A kernel can harm device memory alone, which the host reads as plain bytes.
+        // reads them. The only pointers that we pass are to device memory, which the host reads as plain bytes.
         Ok(move || unsafe {
             self.stream.launch(
                 &function,
