@@ -9,7 +9,8 @@ use warplab_toolchain::KernelCrate;
 
 fn with_no_compiler(dir: &Path, words: &str) -> Command {
     let mut command = warplab_in(dir, words);
-    command.env("WARPLAB_CACHE", dir.join("cache"));
+    // The light compiler would set itself up.
+    command.env("WARPLAB_CACHE", dir.join("cache")).env("WARPLAB_COMPILER", "full");
     command
 }
 
@@ -72,8 +73,23 @@ fn what_is_no_kernel_crate_is_refused_with_what_to_give() {
     let home = folder(&[]);
     with_no_compiler(home.path(), "new app").json(0);
     let refusal = |words| with_no_compiler(home.path(), words).refusal(2).replace('\\', "/");
-    assert_mentions(&refusal("build app"), &["does not depend on cuda_std", "app/kernels"]);
+    fs::create_dir_all(home.path().join("host/src")).unwrap();
+    fs::write(home.path().join("host/Cargo.toml"), "package.name = 'host'").unwrap();
+    assert_mentions(&refusal("build host"), &["does not depend on cuda_std"]);
+    with_no_compiler(home.path(), "new other").json(0);
+    assert_mentions(&refusal("build"), &["several", "app/kernels", "other/kernels"]);
     assert_mentions(&refusal("build app/kernels/src/lib.rs"), &["is a file", "warplab run"]);
+}
+
+#[test]
+fn build_finds_the_kernel_crate_of_a_project() {
+    let home = folder(&[]);
+    with_no_compiler(home.path(), "new app").json(0);
+    let report = with_no_compiler(&home.path().join("app"), "build").json(0);
+    assert_eq!(
+        Path::new(report["ptx"].as_str().unwrap()),
+        Path::new("kernels/ptx/gpu_kernels.ptx")
+    );
 }
 
 #[test]

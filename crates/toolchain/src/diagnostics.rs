@@ -1,7 +1,7 @@
 //! Turns the compiler's messages about a staged copy into messages about the user's files.
 
-use crate::source::paths;
-use crate::{Compiler, KernelCrate};
+use crate::compiler::Compiler;
+use crate::source::{KernelCrate, paths};
 
 /// What the tools add to messages that have already said it all.
 const NOISE: [&str; 4] =
@@ -31,11 +31,8 @@ const SIGNS_OF_NEWER_RUST: &[&str] = &[
     "cannot find function `align_of",
 ];
 
-const NEWER_RUST: &str = "the kernel compiler is Rust 1.63, edition 2021. If your usual rustc \
-    accepts this code, it uses newer syntax, a newer library function or a newer dependency: \
-    write it the older way, or pin the dependency to an older version.";
-const STAND_IN: &str = "the light compiler has only the common part of cuda_std. If the name is \
-    right, `warplab toolchain install` sets up the full compiler, which has all of it.";
+const NEWER_RUST: &str = "the full compiler is Rust 1.63, edition 2021. If your usual rustc accepts \
+    this code, it uses something newer: unset WARPLAB_COMPILER, and the light compiler takes it.";
 const NO_KERNEL: &str = "nothing here uses cuda_std. Begin with `use cuda_std::prelude::*;`, and \
     mark each kernel with `#[kernel]`.";
 const FLOAT_METHODS: &str = "on a GPU, the methods of floats come with `use cuda_std::GpuFloat;`.";
@@ -71,19 +68,36 @@ pub(crate) fn with_note(messages: String, compiler: Compiler) -> String {
 
 fn note(messages: &str, compiler: Compiler) -> Option<&'static str> {
     let has = |signs: &[&str]| signs.iter().any(|sign| messages.contains(sign));
-    if messages.starts_with("error: `#[panic_handler]` function required") {
+    if has(&["`#[panic_handler]` function required", "cannot find attribute `kernel`"]) {
         return Some(NO_KERNEL);
     }
     if has(&["implemented but not in scope"]) && has(&["GpuFloat;"]) {
         return Some(FLOAT_METHODS);
     }
-    match compiler {
-        Compiler::Full => has(SIGNS_OF_NEWER_RUST).then_some(NEWER_RUST),
-        Compiler::Light => {
-            let is_missing = has(&["E0425", "E0432", "E0433", "E0599"]);
-            (is_missing && has(&["cuda_std", "`thread`", "`f32`", "`f64`"])).then_some(STAND_IN)
+    (compiler == Compiler::Full && has(SIGNS_OF_NEWER_RUST)).then_some(NEWER_RUST)
+}
+
+/// Whether today's Rust has found an everyday mistake, which Rust 1.63 would only find again.
+pub(crate) fn is_a_slip(errors: &str) -> bool {
+    let signs = ["E0277", "E0308", "E0384", "E0425", "error: expected", "unclosed delimiter"];
+    signs.iter().any(|sign| errors.contains(sign))
+}
+
+/// cuda_builder panics after cargo has said why it built nothing, and the backend panics at code
+/// that it cannot take.
+pub(crate) fn without_panics(messages: &str) -> String {
+    let mut kept = String::new();
+    for line in messages.lines() {
+        let cause = line.strip_prefix("thread 'rustc' panicked at ");
+        if let Some(cause) = cause.or(line.strip_prefix("error: internal compiler error: ")) {
+            return format!("{kept}error: rustc_codegen_nvvm cannot compile this code: {cause}\n");
         }
+        if line.starts_with("thread 'main' panicked at 'Did not find output file") {
+            break;
+        }
+        kept.extend([line, "\n"]);
     }
+    kept
 }
 
 #[cfg(test)]

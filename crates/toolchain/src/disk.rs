@@ -1,13 +1,14 @@
 //! File operations that name the file when they fail, and that are safe to repeat.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use walkdir::WalkDir;
 
-use crate::Result;
-use crate::error::AtPath;
+use crate::error::{AtPath, Result};
 
 pub(crate) fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).at("read", path)
@@ -20,18 +21,39 @@ pub(crate) fn create_dir(path: &Path) -> Result<()> {
 /// Writes whole or not at all, and makes the folders above.
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     create_parent(path)?;
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(format!(".{}.partial", std::process::id()));
-    let written = fs::write(&partial, contents).and_then(|()| fs::rename(&partial, path));
-    if written.is_err() {
-        let _ = fs::remove_file(&partial);
-    }
-    written.at("write", path)
+    let mut new = tempfile::Builder::new();
+    // The usual permissions of a new file, less the user's mask.
+    #[cfg(unix)]
+    new.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = new.prefix("partial-").tempfile_in(folder).at("write", path)?;
+    file.write_all(contents.as_ref()).at("write", path)?;
+    let partial = file.into_temp_path();
+    rename(&partial, path).at("write", path)
 }
 
-/// Writes text embedded in this program, which has CRLF line ends if its checkout had.
-pub(crate) fn write_asset(path: &Path, text: &str) -> Result<()> {
-    write(path, text.replace("\r\n", "\n"))
+/// On Windows a virus scanner holds a new file for a while, and no one can move it meanwhile.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let patience = if cfg!(windows) { Duration::from_secs(30) } else { Duration::ZERO };
+    retried(patience, || fs::rename(from, to))
+}
+
+fn retried(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    /// Windows's "the file is being used by another process".
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |cause: &io::Error| {
+        cause.kind() == ErrorKind::PermissionDenied
+            || cause.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            Err(cause) if is_held(&cause) && start.elapsed() < patience => {
+                thread::sleep(Duration::from_millis(20) + start.elapsed() / 2);
+            }
+            outcome => return outcome,
+        }
+    }
 }
 
 pub(crate) fn edit(path: &Path, change: impl FnOnce(String) -> String) -> Result<()> {
@@ -61,7 +83,7 @@ pub(crate) fn fresh_dir(path: &Path) -> Result<()> {
 pub(crate) fn replace(from: &Path, to: &Path) -> Result<()> {
     remove(to)?;
     create_parent(to)?;
-    fs::rename(from, to).at("move", from)
+    rename(from, to).at("move", from)
 }
 
 /// Gives `from` a second name, in place of whatever is there.
@@ -69,6 +91,17 @@ pub(crate) fn hard_link(from: &Path, to: &Path) -> Result<()> {
     remove(to)?;
     create_parent(to)?;
     fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop)).at("copy", from)
+}
+
+/// The same for every file in the folder `from`.
+pub(crate) fn hard_link_all(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from).follow_links(true) {
+        let entry = entry.map_err(io::Error::from).at("list", from)?;
+        if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(from)) {
+            hard_link(&entry.path().canonicalize().at("find", entry.path())?, &to.join(name))?;
+        }
+    }
+    Ok(())
 }
 
 /// The paths in `dir`, sorted.
@@ -105,7 +138,7 @@ pub(crate) fn make_executable(path: &Path) -> Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).at("set the mode of", path)
 }
 
-/// Only the full compiler uses links, and it runs on Linux alone.
+/// No route that Windows can take uses links.
 #[cfg(not(unix))]
 pub(crate) fn symlink(_target: &Path, link: &Path) -> Result<()> {
     Err(ErrorKind::Unsupported.into()).at("create", link)
@@ -129,4 +162,22 @@ pub(crate) fn link_libraries(from: &Path, extensions: &[&str], to: &Path) -> Res
 /// Leaves an equal file alone, so that nothing which watches it is woken.
 pub(crate) fn update(path: &Path, text: &str) -> Result<()> {
     if fs::read_to_string(path).is_ok_and(|old| old == text) { Ok(()) } else { write(path, text) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_file_that_is_held_is_tried_again() {
+        let tries = |patience, faults: &[ErrorKind]| {
+            let mut faults = faults.iter();
+            let outcome = retried(patience, || faults.next().map_or(Ok(()), |&it| Err(it.into())));
+            outcome.map_err(|cause| cause.kind())
+        };
+        let (held, long) = (ErrorKind::PermissionDenied, Duration::from_secs(600));
+        assert_eq!(tries(long, &[held, held]), Ok(()));
+        assert_eq!(tries(long, &[held, ErrorKind::NotFound]), Err(ErrorKind::NotFound));
+        assert_eq!(tries(Duration::ZERO, &[held]), Err(held));
+    }
 }

@@ -27,6 +27,14 @@ impl Error {
     pub fn is_environment(&self) -> bool {
         !matches!(self, Self::Input(_) | Self::Compile(_))
     }
+
+    /// The cause in one line.
+    pub(crate) fn reason(&self) -> String {
+        let text = if let Self::Compile(text) = self { text.clone() } else { self.to_string() };
+        let first_error =
+            text.lines().find_map(|line| line.strip_prefix("error")?.split_once(": "));
+        first_error.map(|(_, error)| error).or(text.lines().next()).unwrap_or_default().into()
+    }
 }
 
 /// Names the file in an I/O error.

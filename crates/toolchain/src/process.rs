@@ -4,7 +4,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use crate::{Error, Result};
+use crate::disk;
+use crate::error::{Error, Result};
 
 /// How much of a failed program's output goes into the error.
 const TAIL_LINES: usize = 15;
@@ -57,6 +58,14 @@ pub(crate) fn cargo_vendor(project: &Path, into: &Path) -> Command {
     cargo.current_dir(project).env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
     without_build_settings(&mut cargo);
     cargo
+}
+
+/// Lets cargo build a vendored crate whose files are not as they were published.
+pub(crate) fn forget_file_sums(vendored: &Path) -> Result<()> {
+    disk::edit(&vendored.join(".cargo-checksum.json"), |text| {
+        let sums: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
+        serde_json::json!({ "files": {}, "package": sums["package"] }).to_string()
+    })
 }
 
 /// An empty variable overrides the same setting in any `.cargo/config.toml`.

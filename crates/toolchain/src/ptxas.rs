@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use crate::{Error, Resources, Result, disk, process};
+use crate::error::{Error, Result};
+use crate::record::Resources;
+use crate::{disk, process};
 
 const ARCHITECTURES: [&str; 6] = ["sm_70", "sm_75", "sm_80", "sm_86", "sm_89", "sm_90"];
 
@@ -14,12 +16,26 @@ pub(crate) type Figures = BTreeMap<String, BTreeMap<String, Resources>>;
 pub(crate) fn figures(ptxas: &Path, ptx: &str) -> Result<Figures> {
     let dir = disk::temporary_dir()?;
     disk::write(&dir.path().join("kernels.ptx"), ptx)?;
-    let reports = std::thread::scope(|scope| {
-        let runs = ARCHITECTURES.map(|name| scope.spawn(|| report(ptxas, dir.path(), name)));
-        runs.map(|run| run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    let target = ptx.lines().find_map(|line| line.strip_prefix(".target ")).unwrap_or_default();
+    let oldest = ARCHITECTURES.iter().position(|name| *name >= target);
+    let Some(architectures) =
+        oldest.filter(|_| target.len() == "sm_70".len()).map(|it| &ARCHITECTURES[it..])
+    else {
+        return Err(Error::Input(format!(
+            "the full compiler's targets end at sm_90, before {target}"
+        )));
+    };
+    let reports: Vec<_> = std::thread::scope(|scope| {
+        let folder = dir.path();
+        let run = |name| scope.spawn(move || report(ptxas, folder, name));
+        let runs: Vec<_> = architectures.iter().copied().map(run).collect();
+        let join = |run: std::thread::ScopedJoinHandle<_>| run.join();
+        runs.into_iter()
+            .map(|run| join(run).unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
     });
     let mut figures = Figures::new();
-    for (architecture, report) in ARCHITECTURES.into_iter().zip(reports) {
+    for (&architecture, report) in architectures.iter().zip(reports) {
         for (kernel, resources) in parse(&report?) {
             figures.entry(kernel).or_default().insert(architecture.into(), resources);
         }

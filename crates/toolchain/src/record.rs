@@ -1,10 +1,13 @@
 //! The JSON file beside a crate's PTX: what it was built from, and what its kernels use.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::compiler::Compiler;
+use crate::error::{Error, Result};
+use crate::options::Options;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
@@ -12,6 +15,9 @@ pub struct Record {
     pub version: u32,
     /// The compiler that wrote the PTX.
     pub compiler: String,
+    /// What was chosen on the command line.
+    #[serde(default, skip_serializing_if = "Options::is_default")]
+    pub options: Options,
     /// [`crate::KernelCrate::source_hash`] at the time of the build.
     pub source_hash: String,
     /// SHA-256 of the PTX, with LF line ends.
@@ -50,6 +56,15 @@ impl Record {
                 Self::VERSION
             ))),
         }
+    }
+
+    /// The record in the folder of that PTX file, if there is a sound one.
+    pub(crate) fn beside(ptx: &Path) -> Option<Self> {
+        Self::parse(&warplab_text::read(ptx.with_extension("json")).ok()?).ok()
+    }
+
+    pub fn built_by(&self) -> Compiler {
+        Compiler::described(&self.compiler)
     }
 
     /// Whether this is the record of that PTX, whose lines end in LF.

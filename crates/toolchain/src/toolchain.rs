@@ -43,7 +43,8 @@ impl Toolchain {
     pub(crate) fn dir(&self, compiler: Compiler) -> PathBuf {
         self.cache.join(match compiler {
             Compiler::Full => "full",
-            Compiler::Light => "light",
+            // Each layout has a folder of its own, so that two releases can share a cache.
+            Compiler::Light => "light-2",
         })
     }
 

@@ -86,20 +86,21 @@ fn ptx(cuda: Option<(u32, u32)>) -> Check {
 }
 
 fn compiler(status: &ToolchainStatus, for_files: warplab_toolchain::Result<Compiler>) -> Check {
-    let found = match for_files {
-        Err(error) => return Check::bad("compiler", error, "or unset it"),
-        Ok(_) if status.full.installed => {
-            return Check::good("compiler", "the full compiler is installed");
+    let found = match (for_files, status.full.installed, status.light.installed) {
+        (Err(error), ..) => return Check::bad("compiler", error, "or unset it"),
+        (_, true, true) => "both compilers are installed",
+        (_, true, false) => "the full compiler is installed",
+        (Ok(Compiler::Full), false, _) => {
+            let found = "WARPLAB_COMPILER asks for the full compiler, which is not installed";
+            return Check::bad("compiler", found, status.full.remedy());
         }
-        Ok(Compiler::Full) => "WARPLAB_COMPILER asks for the full compiler, which is not installed",
-        Ok(Compiler::Light) if status.light.installed => {
-            "the light compiler only: single files compile, crates do not"
-        }
-        Ok(Compiler::Light) => {
-            "none: single files will set up the light one, crates need the full one"
+        (_, false, true) => "the light compiler is installed",
+        (_, false, false) => {
+            let found = "none yet: the first edited kernel sets up the light one";
+            return Check::bad("compiler", found, status.light.remedy());
         }
     };
-    Check::bad("compiler", found, status.full.remedy())
+    Check::good("compiler", found)
 }
 
 fn disk(cache: &Path, free: Option<u64>, is_installed: bool) -> Check {

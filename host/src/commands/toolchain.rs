@@ -16,7 +16,7 @@ pub struct Args {
 enum Action {
     /// Set up rustc_codegen_nvvm in the cache folder; run it again to resume
     Install {
-        /// Set up the light compiler instead, which takes a minute and compiles single files
+        /// Set up the light compiler instead, which takes a minute and compiles current Rust
         #[arg(long)]
         light: bool,
         /// Build the parts of Rust from source without asking rustup for them first

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use warplab::Module;
 use warplab::internal::{Origin, Program};
-use warplab_toolchain::{KernelCrate, Rebuild, Record, Toolchain};
+use warplab_toolchain::{KernelCrate, Options, Purpose, Record, Toolchain};
 
 /// A kernel crate of this repository, with its committed PTX.
 pub struct EmbeddedCrate {
@@ -88,19 +88,16 @@ impl EmbeddedCrate {
     }
 
     fn rebuilt(&self, sources: &KernelCrate) -> Result<(String, Record), Failure> {
-        if let Some(fresh) = sources.fresh_ptx() {
-            return Ok(fresh);
+        let folder = self.folder;
+        let (toolchain, options) = (Toolchain::locate()?, Options::default());
+        let built = toolchain.build(sources, &options, Purpose::Preview, &render::progress)?;
+        render::compiler_warnings(&built.warnings);
+        if built.path != sources.ptx_path() {
+            render::note(&format!(
+                "{folder} has changed, and runs as {} built it. Its committed PTX is left as it is",
+                built.record.built_by()
+            ));
         }
-        let Self { folder, ptx_name, .. } = self;
-        let toolchain = Toolchain::locate()?;
-        if !toolchain.is_installed() {
-            return Err(Failure::NoCompiler(format!(
-                "{ptx_name} is stale: the sources in {folder} have changed, and the kernel compiler is not \
-                 installed. Run `cargo run -p host -- toolchain install`, then `cargo run -p host -- build {folder}`"
-            )));
-        }
-        render::note(&format!("{folder} has changed; rebuilding its PTX"));
-        let built = toolchain.build(sources, Rebuild::IfChanged)?;
         Ok((built.ptx, built.record))
     }
 }

@@ -5,9 +5,9 @@ use crate::failure::Failure;
 use crate::options::Global;
 use crate::render;
 use std::path::Path;
-use warplab::internal::Program;
+use warplab::internal::{Origin, Program};
 use warplab::{Kernel, Module};
-use warplab_toolchain::{Built, KernelCrate, Rebuild, Toolchain};
+use warplab_toolchain::{Built, KernelCrate, Options, Purpose, Toolchain};
 
 pub use warplab_toolchain::Compiler;
 
@@ -21,49 +21,75 @@ pub struct NamedKernel {
 
 impl NamedKernel {
     /// A built-in kernel's name, or a file or crate and then its kernel's.
-    pub fn from_words(words: &[String], global: &Global) -> Result<Self, Failure> {
+    pub fn from_words(
+        words: &[String],
+        options: &Options,
+        global: &Global,
+    ) -> Result<Self, Failure> {
         match words {
             [name] if !name.contains(['.', '/', '\\']) => {
+                refuse_options(options, "a built-in kernel")?;
                 let module = built_in(global)?;
                 Ok(Self { kernel: module.kernel(name)?, module, compiler: None })
             }
-            [path, name] => Self::open(Path::new(path), name, global),
+            [path, name] => Self::open(Path::new(path), name, options, global),
             _ => Err(Failure::Usage("give the kernel's name after its file or crate".into())),
         }
     }
 
-    pub fn open(path: &Path, name: &str, global: &Global) -> Result<Self, Failure> {
-        let (program, compiler) = program(path)?;
+    pub fn open(
+        path: &Path,
+        name: &str,
+        options: &Options,
+        global: &Global,
+    ) -> Result<Self, Failure> {
+        let (program, compiler) = program(path, options)?;
         let module = global.open_device()?.load_program(program)?;
         Ok(Self { kernel: module.kernel(name)?, module, compiler })
     }
 }
 
-/// Builds the crate at `path` and shows rustc's warnings. Gives the path of the PTX too.
-pub fn build_crate(path: &Path, rebuild: Rebuild) -> Result<(String, Built), Failure> {
+/// Builds the kernel crate at or below `path`, and shows rustc's warnings.
+pub fn build_crate(
+    path: &Path,
+    options: &Options,
+    purpose: Purpose,
+) -> Result<(KernelCrate, Built), Failure> {
     let folder = path.parent().filter(|_| path.ends_with("Cargo.toml")).unwrap_or(path);
-    let kernels = KernelCrate::open(folder)?;
-    let built = Toolchain::locate()?.build(&kernels, rebuild)?;
+    let kernels = KernelCrate::find(folder)?;
+    let built = Toolchain::locate()?.build(&kernels, options, purpose, &render::progress)?;
     render::compiler_warnings(&built.warnings);
-    Ok((kernels.ptx_path().display().to_string(), built))
+    Ok((kernels, built))
 }
 
-fn program(path: &Path) -> Result<(Program, Option<Compiler>), Failure> {
+fn refuse_options(options: &Options, what: &str) -> Result<(), Failure> {
+    if options.is_default() {
+        return Ok(());
+    }
+    Err(Failure::Usage(format!(
+        "{what} is compiled already; a target and features are for Rust sources"
+    )))
+}
+
+fn program(path: &Path, options: &Options) -> Result<(Program, Option<Compiler>), Failure> {
     if path.is_dir() || path.ends_with("Cargo.toml") {
-        let (name, built) = build_crate(path, Rebuild::IfChanged)?;
-        let registers = record::registers(&built.record);
-        return Ok((
-            Program { registers, ..Program::parse(&name, built.ptx)? },
-            Some(Compiler::Full),
-        ));
+        let (kernels, Built { ptx, path, record, .. }) =
+            build_crate(path, options, Purpose::Launch)?;
+        // PTX in the cache has no sources beside it.
+        let origin = Origin::Crate(kernels.dir().to_owned());
+        let program = Program::parse(&path.display().to_string(), ptx)?.with_origin(origin);
+        let registers = record::registers(&record);
+        return Ok((Program { registers, ..program }, Some(record.built_by())));
     }
     if path.extension().is_none_or(|extension| extension != "rs") {
+        refuse_options(options, "PTX")?;
         let program = Program::open(path)?;
         let registers = record::registers_beside(path, &program.text).unwrap_or_default();
         return Ok((Program { registers, ..program }, None));
     }
     let toolchain = Toolchain::locate()?;
-    let compiled = toolchain.compile_file(path, toolchain.file_compiler()?, &render::progress)?;
+    let compiled =
+        toolchain.compile_file(path, toolchain.forced_compiler()?, options, &render::progress)?;
     render::compiler_warnings(&compiled.warnings);
     // The PTX has a name of its own, so that its lines are never taken for the Rust file's.
     let name = path.display().to_string();

@@ -17,7 +17,10 @@ fn kernels() -> PathBuf {
 fn compile(file: &str, compiler: Compiler) -> String {
     let toolchain = Toolchain::locate().unwrap();
     assert!(toolchain.has(compiler), "{compiler} is not installed");
-    toolchain.compile_file(&kernels().join(file), compiler, &|_| ()).unwrap().ptx
+    toolchain
+        .compile_file(&kernels().join(file), Some(compiler), &Default::default(), &|_| ())
+        .unwrap()
+        .ptx
 }
 
 /// The report of a launch from `library.rs`, under each compiler.
@@ -143,10 +146,14 @@ fn a_compile_error_names_the_users_file() {
 fn a_cause_that_rustc_cannot_know_gets_a_note() {
     let kernel = |body| format!("#[cuda_std::kernel]\npub unsafe fn k(a: *mut f32) {{ {body} }}");
     for (source, compilers, note) in [
-        (String::new(), &COMPILERS[..], "note: nothing here uses cuda_std"),
+        ("#[kernel] fn k() {}".into(), &COMPILERS[..], "note: nothing here uses cuda_std"),
         (kernel("*a = (*a).sqrt();"), &COMPILERS, "note: on a GPU, the methods of floats"),
         (kernel("*a = size_of::<f32>() as f32;"), &["full"], "Rust 1.63"),
-        (kernel("cuda_std::misc::clock();"), &["light"], "only the common part"),
+        (
+            kernel("unsafe extern \"C\" { fn erfcx(x: f32) -> f32; } *a = erfcx(*a);"),
+            &["light"],
+            "calls `erfcx`",
+        ),
     ] {
         let dir = folder(&[("k.rs", &source)]);
         for compiler in compilers {

@@ -88,7 +88,7 @@ impl Grader {
             message,
             ..Verdict::new(exercise, file, reason)
         };
-        let Compiled { ptx, warnings, .. } = match self.compile(file, compiler) {
+        let Compiled { ptx, warnings, compiler: used } = match self.compile(file, compiler) {
             Err(BuildError::Compile(why) | BuildError::Input(why)) => {
                 return Ok(verdict(Reason::CompileError, Some(why)));
             }
@@ -111,7 +111,7 @@ impl Grader {
                 Verdict { miss: Some(miss), output, ..verdict(reason, None) }
             }
         };
-        Ok(Verdict { warnings, program: Some(program), ..judged })
+        Ok(Verdict { compiler: Some(used), warnings, program: Some(program), ..judged })
     }
 
     fn solution(&self, exercise: &Exercise, compiler: Compiler) -> Result<Program, Error> {
@@ -131,6 +131,9 @@ impl Grader {
     fn compile(&self, file: &Path, compiler: Compiler) -> Result<Compiled, BuildError> {
         // Of many files graded at once, only the first should set the compiler up.
         let _alone = (!self.toolchain.has(compiler)).then(|| self.setting_up.lock());
-        self.toolchain.compile_file(file, compiler, &self.on_progress)
+        // The usual compiler may hand a file over to the other; a second opinion may not.
+        let forced =
+            (compiler != self.compiler).then_some(compiler).or(self.toolchain.forced_compiler()?);
+        self.toolchain.compile_file(file, forced, &Default::default(), &self.on_progress)
     }
 }

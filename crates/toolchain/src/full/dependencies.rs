@@ -1,96 +1,74 @@
 //! Locks a staged crate's dependencies and lays them out for cargo 1.63.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
 use super::Full;
+use crate::compiler::Compiler;
+use crate::error::{Error, Result};
+use crate::request::Request;
 use crate::stage::Stage;
-use crate::{Error, KernelCrate, Result, digest, disk, process};
-
-/// cuda_std and everything below it, at versions known to work.
-pub(crate) const PINNED_LOCK: &str = include_str!("../../assets/kernel-dependencies/Cargo.lock");
+use crate::{amend, digest, disk, lock, process, resolve};
 
 /// `core` needs it, so it is there for every crate.
 const COMPILER_BUILTINS: &str = "compiler_builtins-0.1.73";
+const CUDA_STD: &str = "cuda_std-0.2.2";
 
 impl Full {
-    /// Puts the crate's dependencies in `vendor`. Gives the lock file if it holds more than the
-    /// pinned crates: the user keeps that one, so that their next build picks the same versions.
-    pub(super) fn vendor(
-        &self,
-        kernels: &KernelCrate,
-        stage: &Stage,
-        vendor: &Path,
-    ) -> Result<Option<String>> {
-        kernels.manifests.values().try_for_each(refuse_other_sources)?;
-        let lock = self.resolve(kernels, stage)?;
-        let needed = registry_crates(&lock);
+    /// Puts the crate's dependencies in `vendor`, and gives their lock file.
+    pub(super) fn vendor(&self, request: &Request, stage: &Stage, vendor: &Path) -> Result<String> {
+        request.manifests.values().try_for_each(refuse_other_sources)?;
+        let store = self.crate_store();
+        let fetch = || process::cargo_vendor(&stage.root, &store);
+        let start = request.first_lock(Compiler::Full);
+        let lock = resolve::lock(stage, &start, &store.join(".locks"), fetch)?;
+        let needed =
+            lock::downloads(&lock).into_iter().map(|it| format!("{}-{}", it.name, it.version));
         // Cargo 1.63 reads every manifest it is shown, so it is shown no other crate's crates.
         disk::fresh_dir(vendor)?;
-        for name in needed.iter().map(String::as_str).chain([COMPILER_BUILTINS]) {
-            disk::symlink(&self.crate_store().join(name), &vendor.join(name))?;
+        for name in needed.chain([COMPILER_BUILTINS.into()]) {
+            let source =
+                if name == CUDA_STD { self.amended_cuda_std()? } else { store.join(&name) };
+            disk::symlink(&source, &vendor.join(name))?;
         }
-        let pinned = registry_crates(PINNED_LOCK);
-        Ok(needed.iter().any(|name| !pinned.contains(name)).then_some(lock))
+        Ok(lock)
     }
 
-    /// Writes the stage's lock file. The answer is remembered, since asking cargo takes a while.
-    fn resolve(&self, kernels: &KernelCrate, stage: &Stage) -> Result<String> {
-        let kept = kernels.lock_path().and_then(|path| fs::read_to_string(path).ok());
-        let start = kept.as_deref().unwrap_or(PINNED_LOCK).replace("\r\n", "\n");
-        let question = format!("{:?}", kernels.manifests);
-        let key = digest::of_parts([question.as_bytes(), start.as_bytes()]);
-        let remembered = self.crate_store().join(".locks").join(key);
-        let staged = stage.root.join("Cargo.lock");
-        if let Ok(lock) = fs::read_to_string(&remembered) {
-            return disk::write(&staged, &lock).map(|()| lock);
+    fn amended_cuda_std(&self) -> Result<PathBuf> {
+        let (original, copy) = (self.crate_store().join(CUDA_STD), self.work().join(CUDA_STD));
+        let mark = self.work().join("amendments");
+        let amendments = digest::of_parts(
+            amend::AMENDED.map(|file| amend::cuda_std(file, "")).iter().map(String::as_bytes),
+        );
+        if disk::read(&mark).is_ok_and(|old| old == amendments) {
+            return Ok(copy);
         }
-        disk::write(&staged, &start)?;
-        let vendor = || process::cargo_vendor(&stage.root, &self.crate_store());
-        // Offline, cargo would settle for whichever versions it happens to have at hand.
-        let known = registry_crates(&start);
-        let is_settled = process::stdout(vendor().arg("--offline")).is_ok()
-            && registry_crates(&disk::read(&staged)?).iter().all(|name| known.contains(name));
-        if !is_settled {
-            disk::write(&staged, &start)?;
-            process::stdout(&mut vendor()).map_err(|cause| unresolved(kernels, stage, &cause))?;
+        disk::remove(&copy)?;
+        disk::hard_link_all(&original, &copy)?;
+        for file in amend::AMENDED {
+            disk::edit(&copy.join("src").join(file), |text| amend::cuda_std(file, &text))?;
         }
-        let lock = disk::read(&staged)?;
-        disk::write(&remembered, &lock).map(|()| lock)
+        process::forget_file_sums(&copy)?;
+        // Cargo takes it that a downloaded crate never changes.
+        let notes = self.work().join("target/nvptx64-nvidia-cuda/release/.fingerprint");
+        for note in disk::list(&notes).unwrap_or_default() {
+            if note.file_name().is_some_and(|name| name.to_string_lossy().starts_with("cuda_std-"))
+            {
+                disk::remove(&note)?;
+            }
+        }
+        disk::write(&mark, amendments).map(|()| copy)
     }
 }
 
-fn unresolved(kernels: &KernelCrate, stage: &Stage, cause: &Error) -> Error {
-    let cause =
-        cause.to_string().replace(&*stage.root.to_string_lossy(), &kernels.dir.to_string_lossy());
-    let message = format!("cannot fetch the crate's dependencies: {cause}");
-    let is_network = ["failed to download", "network", "failed to update"]
-        .iter()
-        .any(|sign| cause.contains(sign));
-    if is_network { Error::Environment(message) } else { Error::Input(message) }
-}
-
-/// `name-version` of each crate in `lock` that is downloaded.
-fn registry_crates(lock: &str) -> Vec<String> {
-    let lock: Table = lock.parse().unwrap_or_default();
-    let packages = lock.get("package").and_then(Value::as_array).into_iter().flatten();
-    let name = |package: &Value| {
-        package.get("source")?;
-        Some(format!("{}-{}", package.get("name")?.as_str()?, package.get("version")?.as_str()?))
-    };
-    packages.filter_map(name).collect()
-}
-
-/// Dependency tables stand at the top of a manifest and under `[target]`.
+/// Dependency tables stand at the top of a manifest, and under `[target]` and `[patch]`.
 fn refuse_other_sources(table: &Table) -> Result<()> {
     for (name, entry) in table.iter().filter_map(|(name, value)| Some((name, value.as_table()?))) {
         if ["git", "registry"].iter().any(|&key| entry.get(key).is_some_and(Value::is_str)) {
             return Err(Error::Input(format!(
-                "the dependency `{name}` comes from git or a private registry, and `warplab build` \
-                 takes crates.io and path dependencies only. For rust-cuda's git version, compile \
-                 with its own cuda_builder and give the PTX to `warplab run`"
+                "the dependency `{name}` comes from git or a private registry, which only the \
+                 light compiler takes"
             )));
         }
         if name != "package" {

@@ -7,13 +7,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub use self::build::{Built, Rebuild};
-pub(crate) use self::dependencies::PINNED_LOCK;
-use crate::{Error, Result, disk};
-
-/// Named in every record. Change it with anything that changes the PTX of unchanged sources.
-pub(crate) const DESCRIPTION: &str =
-    "rustc_codegen_nvvm 0.3.0, Rust 1.63.0, libnvvm 11.8, warplab 2";
+use crate::disk;
+use crate::error::{Error, Result};
 
 pub(crate) const HOST: &str = "x86_64-unknown-linux-gnu";
 
@@ -46,6 +41,10 @@ impl Full {
 
     pub(crate) fn cuda(&self) -> PathBuf {
         self.dir.join("cuda")
+    }
+
+    pub(crate) fn libdevice(&self) -> PathBuf {
+        self.cuda().join("nvvm/libdevice/libdevice.10.bc")
     }
 
     pub(crate) fn builder(&self) -> PathBuf {

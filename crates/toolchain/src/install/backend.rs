@@ -7,13 +7,16 @@ use walkdir::WalkDir;
 
 use super::fetch;
 use super::job::{Job, Step};
-use crate::full::{Full, PINNED_LOCK};
+use crate::full::Full;
+use crate::lock::PINNED as PINNED_LOCK;
 use crate::{Result, disk, process};
 
 const CONDA_LLVM: &[&str] = &[
     "llvmdev=7.0.1=h6bb024c_1002 0a45a50a3928bca89c2f6a1b4a3c7c39198457c479afcc2b79fe5f1676c6e64f",
 ];
-const NVCC_SUM: &str = "f8e1e995166c884f2f5bf94975d7abb89175363b8712f7f81cd38d0df1b2cd85";
+pub(super) const NVCC: &str = "nvidia-cuda-nvcc-cu11==11.8.89";
+pub(super) const NVCC_SUM: &str =
+    "f8e1e995166c884f2f5bf94975d7abb89175363b8712f7f81cd38d0df1b2cd85";
 const BACKEND_SUM: &str = "cbaa20a37f4b9adc9fae23917d77f45deefeeb332f379a003c34bd9f38713b64";
 
 const PATCH: &str = include_str!("../../builder/rustc_codegen_nvvm-0.3.0.patch");
@@ -51,7 +54,7 @@ pub(super) static PROBE: Step = Step {
 
 fn nvvm(job: &Job) -> Result<()> {
     let cuda = Full::of(job).cuda();
-    let wheel = fetch::wheel(job, "nvidia-cuda-nvcc-cu11==11.8.89", NVCC_SUM)?;
+    let wheel = fetch::wheel(job, NVCC, NVCC_SUM)?;
     disk::replace(&wheel.join("nvidia/cuda_nvcc"), &cuda)?;
     disk::make_executable(&cuda.join("bin/ptxas"))?;
     // The backend knows a CUDA folder by this file.
@@ -65,8 +68,8 @@ fn llvm(job: &Job) -> Result<()> {
 
 fn cuda_std(job: &Job) -> Result<()> {
     let project = job.scratch().join("kernel-dependencies");
-    disk::write_asset(&project.join("Cargo.toml"), PINNED_MANIFEST)?;
-    disk::write_asset(&project.join("Cargo.lock"), PINNED_LOCK)?;
+    disk::write(&project.join("Cargo.toml"), PINNED_MANIFEST)?;
+    disk::write(&project.join("Cargo.lock"), PINNED_LOCK)?;
     job.run(process::cargo_vendor(&project, &Full::of(job).crate_store()).arg("--locked"))
 }
 
@@ -81,7 +84,7 @@ fn source(job: &Job) -> Result<()> {
     // It was published with CRLF line ends.
     for file in WalkDir::new(&backend).into_iter().flatten() {
         if file.path().extension().is_some_and(|kind| kind == "rs" || kind == "toml") {
-            disk::edit(file.path(), |text| text.replace("\r\n", "\n"))?;
+            disk::edit(file.path(), |text| warplab_text::decode(text.as_bytes()))?;
         }
     }
     write_builder(&builder)?;
@@ -97,10 +100,7 @@ fn write_builder(builder: &Path) -> Result<()> {
         "src/bin/build-ptx.rs",
         "src/bin/pick-rustc.rs",
     ];
-    names
-        .iter()
-        .zip(BUILDER)
-        .try_for_each(|(name, text)| disk::write_asset(&builder.join(name), text))
+    names.iter().zip(BUILDER).try_for_each(|(name, text)| disk::write(&builder.join(name), text))
 }
 
 fn build(job: &Job) -> Result<()> {
@@ -121,6 +121,6 @@ fn build(job: &Job) -> Result<()> {
 fn probe(job: &Job) -> Result<()> {
     let full = Full::of(job);
     full.clear_builds()?;
-    let ptx = super::probe(|kernel| Ok(full.compile(kernel)?.ptx))?;
+    let ptx = super::probe(|request| full.compile(request))?;
     full.assemble(&ptx).map(drop)
 }

@@ -21,21 +21,8 @@ pub(crate) fn conda(job: &Job, prefix: &Path, pins: &[&str]) -> Result<()> {
         sha256: String,
     }
     let pins: Vec<_> = pins.iter().filter_map(|pin| pin.split_once(' ')).collect();
-    let private = job.scratch().join("conda");
-    let mut client = Command::new(process::find(&CONDA_CLIENTS).unwrap_or("conda".into()));
-    client.args([
-        "create",
-        "--yes",
-        "--no-deps",
-        "--override-channels",
-        "--channel",
-        "conda-forge",
-    ]);
-    client.arg("--prefix").arg(prefix).args(pins.iter().map(|(spec, _)| spec));
-    client.env("MAMBA_ROOT_PREFIX", &private).env("CONDA_PKGS_DIRS", private.join("pkgs"));
-    client.env("CONDA_REGISTER_ENVS", "false").env("MAMBA_REGISTER_ENVS", "false");
-    disk::remove(prefix)?;
-    job.run(&mut client)?;
+    let specs = pins.iter().map(|(spec, _)| *spec);
+    conda_create(job, prefix, &["--no-deps"].into_iter().chain(specs).collect::<Vec<_>>())?;
     for (spec, sum) in pins {
         // The client has checked the archive against the sum that it notes here.
         let note = prefix.join(format!("conda-meta/{}.json", spec.replace('=', "-")));
@@ -45,12 +32,24 @@ pub(crate) fn conda(job: &Job, prefix: &Path, pins: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// Installs conda-forge packages at `prefix`, with all that they need.
+pub(super) fn conda_create(job: &Job, prefix: &Path, arguments: &[&str]) -> Result<()> {
+    let private = job.scratch().join("conda");
+    let mut client = Command::new(process::find(&CONDA_CLIENTS).unwrap_or("conda".into()));
+    client.args(["create", "--yes", "--override-channels", "--channel", "conda-forge"]);
+    client.arg("--prefix").arg(prefix).args(arguments);
+    client.env("MAMBA_ROOT_PREFIX", &private).env("CONDA_PKGS_DIRS", private.join("pkgs"));
+    client.env("CONDA_REGISTER_ENVS", "false").env("MAMBA_REGISTER_ENVS", "false");
+    disk::remove(prefix)?;
+    job.run(&mut client)
+}
+
 /// Installs a Rust release through a rustup home of our own, and moves it to `sysroot`.
 pub(super) fn rustup(
     job: &Job,
     release: &str,
     commit: &str,
-    extras: [&str; 2],
+    extras: &[&str],
     sysroot: &Path,
 ) -> Result<()> {
     let home = job.scratch().join("rustup");
@@ -72,12 +71,30 @@ pub(super) fn is_rust(sysroot: &Path, commit: &str) -> bool {
     version.is_ok_and(|version| version.contains(commit))
 }
 
-/// Downloads one wheel and unpacks it. Gives the folder.
+/// Downloads an archive and unpacks one `member`, with programs that every system has.
+pub(super) fn archive_member(job: &Job, url: &str, sum: &str, member: &str) -> Result<PathBuf> {
+    let dir = job.scratch().join("archive");
+    disk::fresh_dir(&dir)?;
+    let options = ["--fail", "--location", "--silent", "--show-error", "--connect-timeout", "20"];
+    job.run(
+        Command::new("curl").args(options).args(["--output", "download", url]).current_dir(&dir),
+    )?;
+    checked_file(&dir, "download", sum)?;
+    job.run(Command::new("tar").args(["-xf", "download", member]).current_dir(&dir))?;
+    Ok(dir.join(member))
+}
+
+/// Downloads one wheel for x86-64 Linux and unpacks it. Gives the folder.
 pub(super) fn wheel(job: &Job, requirement: &str, sum: &str) -> Result<PathBuf> {
     let dir = job.scratch().join("wheel");
     disk::fresh_dir(&dir)?;
     let pip = ["-m", "pip", "download", "--no-deps", "--only-binary", ":all:", requirement];
-    job.run(Command::new("python3").args(pip).current_dir(&dir))?;
+    job.run(
+        Command::new("python3")
+            .args(pip)
+            .args(["--platform", "manylinux1_x86_64"])
+            .current_dir(&dir),
+    )?;
     let wheel = checked_file(&dir, ".whl", sum)?;
     job.run(Command::new("python3").args(["-m", "zipfile", "-e"]).arg(wheel).arg(&dir))?;
     Ok(dir)

@@ -43,8 +43,7 @@ impl Step {
     }
 
     fn fingerprint(&self) -> String {
-        let inputs: Vec<_> = self.inputs.iter().map(|text| text.replace("\r\n", "\n")).collect();
-        digest::of_parts(inputs.iter().map(String::as_bytes))
+        digest::of_parts(self.inputs.iter().map(|input| input.as_bytes()))
     }
 }
 

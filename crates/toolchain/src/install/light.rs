@@ -1,43 +1,63 @@
-//! Sets up the light compiler: Rust 1.95, `core` for the GPU, and our stand-in for cuda_std.
+//! Sets up the light compiler: Rust 1.95, LLVM's programs, `core` for the GPU, and cuda_std.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::fetch::{self, CONDA_CLIENTS};
 use super::job::{Job, Step};
 use super::prerequisites::missing;
+use crate::compiler::Compiler;
+use crate::error::{Error, Result};
 use crate::light::{Light, TARGET};
 use crate::ptx::LIBRARY;
-use crate::{Error, Result, disk, process};
+use crate::{disk, lock, process};
 
-/// The stand-in uses unstable features, so no other release will do.
+/// GPU code uses unstable features, so no other release will do.
 const RELEASE: &str = "1.95.0";
 const COMMIT: &str = "59807616e1fa2540724bfbac14d7976d7e4a3860";
 const CONDA_SOURCE: &[&str] =
     &["rust-src=1.95.0=unix_1 a7b1e29ef7ed01394b4df8a74dc26a75b51107cad1a9a3140b784ae12e78c97e"];
 
-macro_rules! stand_in {
-    ($($name:literal),*) => {
-        const STAND_IN_NAMES: &[&str] = &[$($name),*];
-        const STAND_IN: &[&str] = &[$(include_str!(concat!("../../assets/light/", $name))),*];
+/// It must read the bitcode of this Rust's LLVM.
+const CONDA_LLVM: &[&str] = &["llvm-tools=22.1"];
+const LLVM_TOOLS: [&str; 3] = ["llvm-link", "opt", "llc"];
+
+macro_rules! sources {
+    ($($name:literal),* $(,)?) => {
+        const SOURCE_NAMES: &[&str] = &[$($name),*];
+        const SOURCES: &[&str] = &[$(include_str!(concat!("../../../", $name)),)* lock::PINNED, Compiler::Light.description()];
     };
 }
-stand_in!("lib.rs", "atomic.rs", "entry.rs", "float.rs", "io.rs", "shared.rs", "thread.rs");
+sources!(
+    "toolchain/assets/light/gpu-rustc.rs",
+    "toolchain/assets/light/macros.rs",
+    "toolchain/assets/light/runtime.ll",
+    "toolchain/assets/print.rs",
+    "toolchain/src/amend/mod.rs",
+    "toolchain/src/amend/header.rs",
+    "cuda-std/src/warp.rs",
+    "cuda-std/src/compare_and_swap.rs",
+);
 
 pub(super) static FROM_RUSTUP: Step = Step {
     name: "rustup",
     title: "download Rust 1.95 for the GPU with rustup",
     inputs: &[COMMIT],
-    run: |job| fetch::rustup(job, RELEASE, COMMIT, ["--target", TARGET], &light(job).rust()),
+    run: |job| {
+        let extras = ["--target", TARGET, "--component", "llvm-tools"];
+        fetch::rustup(job, RELEASE, COMMIT, &extras, &light(job).rust())
+    },
 };
 pub(super) static FROM_USERS_RUST: Step =
     Step { name: "rust", title: "copy Rust 1.95", inputs: &[COMMIT], run: from_users_rust };
+pub(super) static LLVM: Step =
+    Step { name: "llvm", title: "download LLVM's programs", inputs: CONDA_LLVM, run: llvm };
 pub(super) static CORE: Step =
     Step { name: "core", title: "compile the core library", inputs: CONDA_SOURCE, run: core };
 pub(super) static CUDA_STD: Step = Step {
     name: "cuda-std",
-    title: "compile the stand-in for cuda_std and a probe kernel",
-    inputs: STAND_IN,
+    title: "compile cuda_std and a probe kernel",
+    inputs: SOURCES,
     run: cuda_std,
 };
 
@@ -71,7 +91,12 @@ fn from_users_rust(job: &Job) -> Result<()> {
     let theirs = users_rust().ok_or_else(|| Error::Environment("Rust 1.95.0 is gone".into()))?;
     let ours = light(job).rust();
     disk::remove(&ours)?;
-    disk::hard_link(&theirs.join("bin/rustc"), &ours.join("bin/rustc"))?;
+    for program in ["bin/rustc", "bin/cargo"] {
+        disk::hard_link(&theirs.join(program), &ours.join(program))?;
+    }
+    let host = process::stdout(Command::new(theirs.join("bin/rustc")).arg("--print=host-tuple"))?;
+    let host = Path::new("lib/rustlib").join(host.trim());
+    disk::hard_link_all(&theirs.join(&host), &ours.join(host))?;
     for library in disk::list(&theirs.join("lib"))? {
         let name = library.file_name().unwrap_or_default();
         if ["librustc_driver", "libLLVM"]
@@ -82,6 +107,16 @@ fn from_users_rust(job: &Job) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Stands in for rustup's `llvm-tools`.
+fn llvm(job: &Job) -> Result<()> {
+    let (prefix, tools) = (job.dir.join("llvm"), light(job).llvm_tools()?);
+    fetch::conda_create(job, &prefix, CONDA_LLVM)?;
+    disk::create_dir(&tools)?;
+    LLVM_TOOLS
+        .iter()
+        .try_for_each(|tool| disk::symlink(&prefix.join("bin").join(tool), &tools.join(tool)))
 }
 
 /// Stands in for `rustup target add`.
@@ -105,7 +140,7 @@ fn core(job: &Job) -> Result<()> {
         format!("--remap-path-prefix={}={LIBRARY}", library.display()),
     );
     job.run(&mut cargo)?;
-    let libraries = light(job).rust().join("lib/rustlib").join(TARGET).join("lib");
+    let libraries = light(job).gpu_libraries();
     disk::remove(&libraries)?;
     let built = project.join("target").join(TARGET).join("release/deps");
     disk::link_libraries(&built, &["rlib", "rmeta"], &libraries)
@@ -113,9 +148,15 @@ fn core(job: &Job) -> Result<()> {
 
 fn cuda_std(job: &Job) -> Result<()> {
     let light = light(job);
-    for (name, text) in STAND_IN_NAMES.iter().zip(STAND_IN) {
-        disk::write_asset(&light.stand_in_source().join(name), text)?;
+    light.clear_builds()?;
+    for (name, text) in SOURCE_NAMES.iter().zip(SOURCES) {
+        disk::write(&light.source().join(name), text)?;
     }
-    job.run(&mut light.compile_stand_in())?;
-    super::probe(|kernel| Ok(light.compile(kernel)?.ptx)).map(drop)
+    let mut rustc = Command::new(light.program("rustc"));
+    job.run(
+        rustc.arg("--edition=2024").arg(light.asset("gpu-rustc.rs")).arg("-o").arg(light.wrapper()),
+    )?;
+    light.prepare_runtime(&job.scratch())?;
+    let no_maths = || Err(Error::Environment("the probe asked for libdevice".into()));
+    super::probe(|request| light.compile(request, &no_maths)).map(drop)
 }

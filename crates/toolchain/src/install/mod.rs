@@ -3,6 +3,7 @@
 mod backend;
 mod fetch;
 mod job;
+mod libdevice;
 mod light;
 mod plan;
 mod prerequisites;
@@ -16,8 +17,13 @@ use self::job::Job;
 pub use self::job::Progress;
 use self::plan::Plan;
 pub use self::plan::Route;
+use crate::compiler::{Compiler, Output};
+use crate::error::{Error, Result};
 use crate::full::Full;
-use crate::{Compiler, Error, KernelCrate, Result, Toolchain};
+use crate::options::Options;
+use crate::request::Request;
+use crate::source::KernelCrate;
+use crate::toolchain::Toolchain;
 
 static FULL: Plan = Plan {
     by_rustup: &[
@@ -50,10 +56,10 @@ static FULL: Plan = Plan {
 
 static LIGHT: Plan = Plan {
     by_rustup: &[&light::FROM_RUSTUP, &light::CUDA_STD],
-    from_source: &[&light::FROM_USERS_RUST, &light::CORE, &light::CUDA_STD],
+    from_source: &[&light::FROM_USERS_RUST, &light::LLVM, &light::CORE, &light::CUDA_STD],
     bound_to_rust: &[&light::FROM_RUSTUP, &light::CUDA_STD],
     has_rustup: prerequisites::has_rustup,
-    missing: Vec::new,
+    missing: prerequisites::missing_for_light,
     missing_for_source: light::missing_for_source,
 };
 
@@ -72,8 +78,21 @@ impl Toolchain {
         plan(compiler).obstacles(Route::RustupFirst)
     }
 
-    /// Installs a compiler, or what an earlier run left of it to do.
+    /// Installs all that a compiler may need later, or what an earlier run left of it to do.
     pub fn install(
+        &self,
+        compiler: Compiler,
+        route: Route,
+        report: &dyn Fn(Progress),
+    ) -> Result<()> {
+        self.install_compiler(compiler, route, report)?;
+        if let Err(cause) = self.libdevice(report) {
+            report(Progress::Notice(&format!("kernels compile, but for their maths: {cause}")));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn install_compiler(
         &self,
         compiler: Compiler,
         route: Route,
@@ -97,9 +116,10 @@ impl Full {
 }
 
 /// Proves a new compiler on a kernel that a careless optimiser breaks.
-fn probe(compile: impl FnOnce(&KernelCrate) -> Result<String>) -> Result<String> {
+fn probe(compile: impl FnOnce(&Request) -> Result<Output>) -> Result<String> {
     let source = include_str!("../../assets/probe.rs");
-    let ptx = compile(&KernelCrate::from_text(Path::new("probe.rs"), source))?;
+    let kernel = KernelCrate::from_text(Path::new("probe.rs"), source);
+    let ptx = compile(&Request::new(&kernel, &Options::default())?)?.ptx;
     match ptx.matches("bar.sync").count() {
         1 => Ok(ptx),
         count => Err(Error::Environment(format!("the probe's one barrier became {count}"))),

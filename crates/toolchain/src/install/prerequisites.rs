@@ -24,6 +24,12 @@ pub(super) fn missing_for_full() -> Vec<&'static str> {
     ])
 }
 
+/// cuda_std's macros are built for this machine. On Windows, rustc finds its linker by itself.
+pub(super) fn missing_for_light() -> Vec<&'static str> {
+    let linker = "a C compiler, as Rust itself does (apt install gcc, or xcode-select --install)";
+    missing([(cfg!(windows) || has("cc"), linker)])
+}
+
 /// What building rustc from Debian's source lacks besides.
 pub(super) fn missing_for_rustc_source() -> Vec<&'static str> {
     let has_debian = Path::new(DEBIAN_KEYRING).exists() && !fetch::debian_mirrors().is_empty();

@@ -6,7 +6,7 @@ use std::process::Command;
 use super::fetch;
 use super::job::{Job, Step};
 use crate::full::{Full, HOST};
-use crate::{Result, disk};
+use crate::{Result, disk, process};
 
 const COMMIT: &str = "4b91a6ea7258a947e59c6522cd5898e7c0a6a88f";
 const VERSION: &str = "1.63.0 (4b91a6ea7 2022-08-08)";
@@ -49,7 +49,7 @@ fn source_dir(job: &Job) -> PathBuf {
 }
 
 fn from_rustup(job: &Job) -> Result<()> {
-    let components = ["--component", "rustc-dev,rust-src,llvm-tools-preview"];
+    let components = &["--component", "rustc-dev,rust-src,llvm-tools-preview"];
     fetch::rustup(job, "1.63.0", COMMIT, components, &Full::of(job).rust())
 }
 
@@ -83,10 +83,7 @@ fn source(job: &Job) -> Result<()> {
         manifest.to_string()
     })?;
     for vendored in disk::list(&dir.join("vendor"))?.iter().filter(|path| path.is_dir()) {
-        disk::edit(&vendored.join(".cargo-checksum.json"), |text| {
-            let sums: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
-            serde_json::json!({ "files": {}, "package": sums["package"] }).to_string()
-        })?;
+        process::forget_file_sums(vendored)?;
     }
     disk::replace(&dir.join("library"), &Full::of(job).library())
 }

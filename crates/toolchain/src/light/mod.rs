@@ -1,47 +1,52 @@
-//! The light compiler: rustc's own GPU target, with a stand-in for cuda_std. It compiles one file.
+//! The light compiler: Rust 1.95's own GPU target, given what rustc_codegen_nvvm gives cuda_std.
+//!
+//! rustc turns each crate into LLVM bitcode and optimises none of it. `link` joins the bitcode,
+//! `ir` states what Rust cannot (address spaces, and that a barrier must not be copied), and only
+//! then does LLVM optimise. A crate goes through cargo; a single file goes straight to rustc.
 
-mod fixes;
+mod cargo;
+mod file;
+mod ir;
+mod link;
 
 use std::env::consts::EXE_SUFFIX;
-use std::ffi::OsString;
+use std::fs::File;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{self, Command};
 
-use crate::ptx::{self, CRATES};
-use crate::stage::Stage;
-use crate::{Compiled, Compiler, Error, KernelCrate, Result, diagnostics, disk, process};
+use self::link::Bitcode;
+use crate::compiler::{Compiler, Output};
+use crate::error::{Error, Result};
+use crate::options::Target;
+use crate::request::Request;
+use crate::source::KernelCrate;
+use crate::{diagnostics, disk, ptx};
 
 pub(crate) const TARGET: &str = "nvptx64-nvidia-cuda";
 
-const FLAGS: [&str; 9] = [
-    "--edition=2021",
-    "-Ctarget-cpu=sm_70",
-    "-Ccodegen-units=1",
+/// For every crate of GPU code.
+const GPU_ARGS: [&str; 14] = [
+    "-Copt-level=3",
+    "-Cdebug-assertions=off",
     "-Cdebuginfo=line-tables-only",
-    // Without the rest, a barrier or a call that reaches one is copied into the arms of a branch.
-    "-Copt-level=2",
+    "-Ccodegen-units=1",
+    "-Cno-prepopulate-passes",
+    "-Cpasses=name-anon-globals",
+    // It would copy a barrier into the arms of a branch.
     "-Zmir-enable-passes=-JumpThreading",
-    "-Cllvm-args=-force-attribute=convergent",
-    // `asm!` cannot be marked convergent, so the passes that copy blocks are given no room.
-    "-Cllvm-args=-jump-threading-threshold=0 -simplifycfg-max-small-block-size=0",
-    "-Cllvm-args=-disable-early-taildup -disable-tail-duplicate -tail-dup-placement=false",
-];
-
-const KERNEL_FLAGS: [&str; 10] = [
-    "--crate-name=kernel",
-    "-Zcrate-attr=no_std",
-    "-Zcrate-attr=feature(asm_experimental_arch,macro_attr)",
-    "-Aunused_features",
-    // A static library with fat LTO pulls `core` into the one assembly file, with no linker.
-    "--crate-type=staticlib",
-    "-Clto=fat",
-    "--emit=asm,link",
-    // This notes beside each `.loc` the calls that it was inlined through.
-    "-Zverbose-asm",
     // The full compiler's scheme, from which findings and pictures read a variable's name.
     "-Zunstable-options",
     "-Csymbol-mangling-version=legacy",
+    "-Zcrate-attr=no_std",
+    "-Zcrate-attr=feature(asm_experimental_arch)",
+    "-Aunused_features",
+    // A kernel is unsafe from end to end, and edition 2024 would warn at each line of it.
+    "-Aunsafe_op_in_unsafe_fn",
+    "-Zub-checks=no",
 ];
+
+/// Gives the path of libdevice, which it may have to download first.
+pub(crate) type Libdevice<'a> = &'a dyn Fn() -> Result<PathBuf>;
 
 /// Where the parts of the light compiler lie.
 pub(crate) struct Light {
@@ -49,48 +54,86 @@ pub(crate) struct Light {
 }
 
 impl Light {
+    pub(crate) fn compile(&self, request: &Request, libdevice: Libdevice) -> Result<Output> {
+        let scratch = disk::temporary_dir()?;
+        let Bitcode { ir, warnings, lock } = match &request.kernels.single_file {
+            Some(name) => self.compile_file(request, name, scratch.path())?,
+            None => self.compile_crate(request)?,
+        };
+        let raw = self.generate(&ir, request.arch, libdevice, scratch.path())?;
+        let ptx = ptx::finish(&raw, &|file| request.kernels.is_users_file(file));
+        Ok(Output { ptx: ptx::without_comments(&ptx), warnings, lock })
+    }
+
     pub(crate) fn rust(&self) -> PathBuf {
         self.dir.join("rust")
     }
 
-    pub(crate) fn stand_in_source(&self) -> PathBuf {
-        self.dir.join("cuda_std")
+    /// The sources of the wrapper and the macros, laid out as in the repository.
+    pub(crate) fn source(&self) -> PathBuf {
+        self.dir.join("source")
     }
 
-    pub(crate) fn compile_stand_in(&self) -> Command {
-        let source = self.stand_in_source();
-        let mut rustc = self.rustc();
-        rustc.args(["--crate-name=cuda_std", "--crate-type=rlib", "--out-dir"]).arg(&self.dir);
-        rustc.arg(format!("--remap-path-prefix={}={CRATES}/cuda_std/src", source.display()));
-        rustc.arg(source.join("lib.rs"));
-        rustc
+    pub(crate) fn asset(&self, name: &str) -> PathBuf {
+        self.source().join("toolchain/assets/light").join(name)
     }
 
-    pub(crate) fn compile(&self, kernel: &KernelCrate) -> Result<Compiled> {
-        let work = disk::temporary_dir()?;
-        let stage = Stage::write(&work.path().join("stage"), kernel)?;
-        let mut cuda_std = OsString::from("--extern=cuda_std=");
-        cuda_std.push(self.dir.join("libcuda_std.rlib"));
-        let mut rustc = self.rustc();
-        rustc.args(KERNEL_FLAGS).arg(cuda_std).arg("--out-dir").arg(work.path());
-        rustc.arg(format!("--remap-path-prefix={}=.", stage.root.display()));
-        rustc.arg("--").args(&kernel.single_file).current_dir(&stage.root);
-
-        let output = process::output(&mut rustc)?;
-        let messages = String::from_utf8_lossy(&output.stderr);
-        let messages = diagnostics::at_users_files(&messages, kernel);
-        if !output.status.success() {
-            return Err(Error::Compile(diagnostics::with_note(messages, Compiler::Light)));
-        }
-        let raw = disk::read(&work.path().join("kernel.s"))?;
-        let ptx = fixes::apply(&ptx::finish(&raw, &|file| kernel.files.contains_key(file)))?;
-        Ok(Compiled { ptx, compiler: Compiler::Light, warnings: messages })
+    pub(crate) fn wrapper(&self) -> PathBuf {
+        self.dir.join(format!("gpu-rustc{EXE_SUFFIX}"))
     }
 
-    fn rustc(&self) -> Command {
-        let mut rustc = Command::new(self.rust().join(format!("bin/rustc{EXE_SUFFIX}")));
-        rustc.args(FLAGS).args(["--target", TARGET, "--sysroot"]).arg(self.rust());
-        rustc.env("RUSTC_BOOTSTRAP", "1");
-        rustc
+    /// `core` and `alloc` for the GPU.
+    pub(crate) fn gpu_libraries(&self) -> PathBuf {
+        self.rust().join("lib/rustlib").join(TARGET).join("lib")
     }
+
+    /// All that is built from the user's dependencies.
+    fn work(&self) -> PathBuf {
+        self.dir.join("work")
+    }
+
+    /// All crates are built in one place, one at a time, so cuda_std is compiled only once.
+    fn take_turn(&self) -> Result<File> {
+        disk::lock(&self.dir.join("build.lock"), || ())
+    }
+
+    pub(crate) fn clear_builds(&self) -> Result<()> {
+        let _turn = self.take_turn()?;
+        disk::remove(&self.work())
+    }
+
+    pub(crate) fn program(&self, name: &str) -> PathBuf {
+        self.rust().join("bin").join(format!("{name}{EXE_SUFFIX}"))
+    }
+
+    /// Where rustup puts LLVM's programs.
+    pub(crate) fn llvm_tools(&self) -> Result<PathBuf> {
+        let targets = disk::list(&self.rust().join("lib/rustlib"))?;
+        let host =
+            targets.into_iter().find(|dir| dir.join("lib").is_dir() && !dir.ends_with(TARGET));
+        let damaged = format!("{} is damaged; remove it, and try again", self.dir.display());
+        Ok(host.ok_or(Error::Environment(damaged))?.join("bin"))
+    }
+
+    fn llvm(&self, tool: &str) -> Result<Command> {
+        Ok(Command::new(self.llvm_tools()?.join(format!("{tool}{EXE_SUFFIX}"))))
+    }
+}
+
+/// rustc's arguments for a target. Code can ask `cfg(target_feature = "compute_80")`, as it can
+/// under rust-cuda's git version.
+fn target_args(arch: Target) -> Vec<String> {
+    let features =
+        arch.includes().map(|number| format!("--cfg=target_feature=\"compute_{number}\""));
+    let fixed = [format!("-Ctarget-cpu={arch}"), "-Aexplicit_builtin_cfgs_in_flags".into()];
+    fixed.into_iter().chain(features).collect()
+}
+
+/// rustc's warnings, or its errors, at the user's files.
+fn verdict(output: &process::Output, messages: &str, kernels: &KernelCrate) -> Result<String> {
+    let messages = diagnostics::at_users_files(messages, kernels);
+    if output.status.success() {
+        return Ok(messages);
+    }
+    Err(Error::Compile(diagnostics::with_note(messages, Compiler::Light)))
 }

@@ -3,7 +3,7 @@
 //! The patched rustc_codegen_nvvm does that itself. LLVM's own back end notes the chain of calls
 //! in a comment: `.loc 4 2091 9 // /rustc/ptr.rs:2091:9 @[ kernel.rs:6:26 ]`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::source::paths;
 
@@ -27,6 +27,9 @@ pub(super) fn at_users_lines(ptx: &str, is_users_file: &dyn Fn(&str) -> bool) ->
             None => own.trim_end().to_owned(),
         });
     }
+    let number = |line: &String| line.strip_prefix(LOC)?.split(' ').next()?.parse().ok();
+    let used: BTreeSet<u32> = lines.iter().filter_map(number).collect();
+    files.retain(|number, _| used.contains(number));
     lines.extend(files.iter().map(|(number, path)| format!("{FILE}{number} \"{path}\"")));
     lines
 }

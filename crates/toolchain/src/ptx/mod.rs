@@ -1,13 +1,13 @@
 //! Turns a compiler's raw PTX into what we keep: fast on a GPU, portable, with the user's lines.
 
-mod bounds;
 mod lines;
 mod repair;
+mod settings;
 mod variables;
 
 use std::collections::HashSet;
 
-pub(crate) use self::bounds::LaunchBounds;
+pub(crate) use self::settings::Settings;
 
 /// Where the PTX says that library sources lie. The user's own files have relative paths.
 pub(crate) const LIBRARY: &str = "/rustc/library";
@@ -16,7 +16,6 @@ pub(crate) const CRATES: &str = "/cargo/registry/src";
 pub(crate) const DYNAMIC_SHARED: &str = "_Zcuda_std_dyn_shared";
 
 pub(crate) fn finish(raw: &str, is_users_file: &dyn Fn(&str) -> bool) -> String {
-    let raw = raw.replace("\r\n", "\n");
     // DWARF and the `debug` target switch the driver's optimiser off; `.loc` lines do not.
     let code = raw.split("\t.section\t.debug").next().unwrap_or_default();
     let code = code.replacen(", debug\n", "\n", 1);
@@ -27,6 +26,20 @@ pub(crate) fn finish(raw: &str, is_users_file: &dyn Fn(&str) -> bool) -> String 
     let mut lines = without_debug_marks(lines.iter().map(String::as_str).collect());
     variables::sort(&mut lines);
     lines::without_idle_locations(&lines).join("\n") + "\n"
+}
+
+/// LLVM's comments are about its own blocks and passes.
+pub(crate) fn without_comments(ptx: &str) -> String {
+    let kept = |line: &str| match line.split_once("//").filter(|(code, _)| !code.contains('"')) {
+        Some((code, _)) if code.trim().is_empty() => String::new(),
+        Some((code, _)) => format!("{}\n", code.trim_end()),
+        None => format!("{line}\n"),
+    };
+    ptx.lines().map(kept).collect::<String>().trim_start().to_owned()
+}
+
+pub(crate) fn kernels(ptx: &str) -> impl Iterator<Item = &str> {
+    ptx.lines().filter_map(|line| line.strip_prefix(".visible .entry ")?.split('(').next())
 }
 
 /// Drops the labels that only DWARF referred to, and the jumps to them from the line before,

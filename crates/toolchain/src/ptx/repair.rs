@@ -1,5 +1,7 @@
 //! Mends the instructions that cuda_std 0.2.2 spells in a way that ptxas refuses.
 
+const READS_LANES: [&str; 2] = [", %laneid", "activemask.b32"];
+
 /// Leaves every valid line as it is.
 pub(super) fn repaired(line: String) -> String {
     let opcode = line.split_whitespace().next().unwrap_or_default();
@@ -8,6 +10,7 @@ pub(super) fn repaired(line: String) -> String {
     let mend = |&part: &&'_ str| -> String {
         match (parts[0], part) {
             ("fence", "gl") | ("ld" | "st", "device") => "gpu",
+            ("atom" | "fence", "acqrel") => "acq_rel",
             ("ld" | "st", "block") => "cta",
             ("ld" | "st", "system") => "sys",
             ("atom", "u32" | "s32" | "f32") if is_bitwise => "b32",
@@ -19,7 +22,8 @@ pub(super) fn repaired(line: String) -> String {
         .into()
     };
     let mended = parts.iter().map(mend).collect::<Vec<_>>().join(".");
-    let lacks_end = !line.contains(';') && (opcode == "nanosleep" || line.ends_with(", %laneid"));
+    let lacks_end = !line.contains(';')
+        && (opcode == "nanosleep" || READS_LANES.iter().any(|it| line.contains(it)));
     line.replacen(&parts.join("."), &mended, 1) + if lacks_end { ";" } else { "" }
 }
 

@@ -70,13 +70,11 @@ fn add(files: &mut Files, root: &Path, name: String, kind: Kind) -> Result<()> {
     let path = root.join(&name);
     let bytes = fs::read(&path)
         .map_err(|cause| Error::Input(format!("cannot read {}: {cause}", path.display())))?;
-    let text = match String::from_utf8(bytes) {
-        Ok(text) if kind != Kind::Bytes => text.replace("\r\n", "\n"),
-        other => {
-            files.insert(name, other.map_or_else(|not| not.into_bytes(), String::into_bytes));
-            return Ok(());
-        }
-    };
+    if kind == Kind::Bytes {
+        files.insert(name, bytes);
+        return Ok(());
+    }
+    let text = warplab_text::decode(&bytes);
     files.insert(name.clone(), text.clone().into_bytes());
     for (reference, kind) in references(&text).filter(|_| kind == Kind::Rust) {
         let named = paths::tidy(&format!("{name}/../{reference}"));

@@ -1,20 +1,26 @@
 //! Reduces a modern `Cargo.toml` to what decides the PTX, in words that cargo 1.63 can read.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
 use super::paths;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::lock;
 
 const DEPENDENCY_TABLES: [&str; 2] = ["dependencies", "build-dependencies"];
+
+/// It shows editors what the compilers add to cuda_std. They take cuda_std itself.
+const EDITORS_CUDA_STD: &str = "warplab-cuda-std";
 
 /// A package's manifest, with nothing left to inherit.
 pub(super) struct Manifest {
     pub(super) table: Table,
     /// The folders of its path dependencies.
     pub(super) path_dependencies: Vec<PathBuf>,
+    /// The lock file of its workspace, if that has the package.
+    pub(super) lock: Option<String>,
+    pub(super) lints: Option<Value>,
 }
 
 /// A `Cargo.toml` as the user wrote it.
@@ -26,7 +32,7 @@ struct Written {
 
 impl Manifest {
     /// `dir` is canonical.
-    pub(super) fn read(dir: &Path) -> Result<Self> {
+    pub(super) fn read(dir: &Path, is_kernel_crate: bool) -> Result<Self> {
         let own = Written::read(dir)?;
         let workspace = own.workspace()?;
         let mut reducer = Reducer { own: &own, workspace: &workspace, paths: Vec::new() };
@@ -44,14 +50,33 @@ impl Manifest {
         if !targets.is_empty() {
             table.insert("target".into(), targets.into());
         }
-        Ok(Self { table, path_dependencies: reducer.paths })
+        let name = get(&table, &["package", "name"]).and_then(Value::as_str).unwrap_or_default();
+        let lock =
+            is_kernel_crate.then(|| warplab_text::read(workspace.dir.join("Cargo.lock")).ok());
+        let lock = lock.flatten().filter(|lock| lock::has_local_package(lock, name));
+        if is_kernel_crate {
+            let needed = lock.as_ref().map(|lock| lock::needed_by_downloads(lock, name));
+            let is_direct = |name: &str| dependencies(&table).any(|(direct, _)| direct == name);
+            let patches = reducer.patches(|name| match &needed {
+                Some(needed) => needed.contains(name),
+                None => own.dir == workspace.dir && !is_direct(name),
+            })?;
+            table.extend(
+                Some(patches).filter(|it| !it.is_empty()).map(|it| ("patch".into(), it.into())),
+            );
+        }
+        let lints = match own.table.get("lints") {
+            Some(lints) if inherits(lints) => get(&workspace.table, &["workspace", "lints"]),
+            lints => lints,
+        };
+        Ok(Self { table, path_dependencies: reducer.paths, lock, lints: lints.cloned() })
     }
 }
 
 impl Written {
     fn read(dir: &Path) -> Result<Self> {
         let path = dir.join("Cargo.toml");
-        let text = fs::read_to_string(&path).map_err(|cause| {
+        let text = warplab_text::read(&path).map_err(|cause| {
             Error::Input(format!("{} is no crate: cannot read Cargo.toml: {cause}", dir.display()))
         })?;
         let table =
@@ -126,11 +151,37 @@ impl<'a> Reducer<'a> {
             add_to_inherited(&mut dependency, written);
         }
         let package = dependency.get("package").and_then(Value::as_str).unwrap_or(name);
-        let patch = get(&self.workspace.table, &["patch", "crates-io", package]);
+        if package == EDITORS_CUDA_STD {
+            let mut real = spelled_out(&"=0.2.2".into());
+            real.extend((name != "cuda_std").then(|| ("package".into(), "cuda_std".into())));
+            return Ok(real);
+        }
+        let origin = dependency.get("git").and_then(Value::as_str).unwrap_or("crates-io");
+        let patch = get(&self.workspace.table, &["patch", origin, package]);
         if let Some(patch) = patch.filter(|_| !dependency.contains_key("path")) {
             base = &self.workspace.dir;
+            dependency.retain(|key, _| !["git", "rev", "branch", "tag"].contains(&key));
             dependency.extend(spelled_out(patch));
         }
+        self.with_own_path(name, dependency, base)
+    }
+
+    /// The workspace's patches that are wanted. A direct dependency has taken in its own already.
+    fn patches(&mut self, is_wanted: impl Fn(&str) -> bool) -> Result<Table> {
+        let (workspace, mut patches) = (self.workspace, Table::new());
+        for (origin, written) in entries(workspace.table.get("patch")) {
+            let mut table = Table::new();
+            for (name, patch) in entries(Some(written)).filter(|(name, _)| is_wanted(name)) {
+                let patch = self.with_own_path(name, spelled_out(patch), &workspace.dir)?;
+                table.insert(name.clone(), patch.into());
+            }
+            patches.extend((!table.is_empty()).then(|| (origin.clone(), table.into())));
+        }
+        Ok(patches)
+    }
+
+    /// Makes a path that starts from `base` start from the package.
+    fn with_own_path(&mut self, name: &str, mut dependency: Table, base: &Path) -> Result<Table> {
         if let Some(Value::String(path)) = dependency.get_mut("path") {
             let dir = base.join(&*path).canonicalize().map_err(|cause| {
                 self.own.fault(&format!("cannot find dependency `{name}` at {path}: {cause}"))
@@ -171,6 +222,14 @@ fn pick(table: &Table, keys: &[&str]) -> Table {
 
 fn entries(table: Option<&Value>) -> impl Iterator<Item = (&String, &Value)> {
     table.and_then(Value::as_table).into_iter().flatten()
+}
+
+/// Every dependency in a reduced manifest, those of one target too, by its name.
+pub(crate) fn dependencies(manifest: &Table) -> impl Iterator<Item = (&String, &Value)> {
+    let targets = entries(manifest.get("target")).filter_map(|(_, tables)| tables.as_table());
+    let parents = [manifest].into_iter().chain(targets);
+    parents
+        .flat_map(|parent| DEPENDENCY_TABLES.into_iter().flat_map(|kind| entries(parent.get(kind))))
 }
 
 /// The value at a dotted key.

@@ -2,6 +2,7 @@
 //! so no edit can reach the PTX without changing the hash.
 
 mod files;
+mod find;
 pub(crate) mod manifest;
 pub(crate) mod paths;
 mod single;
@@ -9,26 +10,33 @@ mod single;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use self::files::Files;
+pub(crate) use self::files::Files;
 use self::manifest::{Manifest, get};
-use crate::{Error, Record, Result, digest, disk};
+use crate::error::{Error, Result};
+use crate::record::Record;
+use crate::{amend, digest};
 
 /// A snapshot of a kernel crate and its path dependencies.
 #[derive(Debug)]
 pub struct KernelCrate {
     /// As the user gave it, for messages.
     pub(crate) dir: PathBuf,
+    /// The same folder, as the system names it.
+    pub(crate) root: PathBuf,
     name: String,
     /// By the package's folder as seen from `dir`; the kernel crate's own is at `""`.
     pub(crate) manifests: BTreeMap<String, Table>,
     pub(crate) files: Files,
     /// The file's name, if the crate is one file with no manifest of its own.
     pub(crate) single_file: Option<String>,
+    /// The `Cargo.lock` of the user's workspace, if it has this crate.
+    pub(crate) users_lock: Option<String>,
+    /// The manifest's `[lints]`. They change no PTX, so they are not hashed.
+    pub(crate) lints: Option<Value>,
 }
 
 impl KernelCrate {
@@ -44,13 +52,18 @@ impl KernelCrate {
             )));
         }
         let (mut manifests, mut files) = (BTreeMap::new(), Files::new());
+        let (mut users_lock, mut lints) = (None, None);
         let mut pending = vec![root.clone()];
         while let Some(package) = pending.pop() {
             let place = paths::relative(&root, &package);
             if manifests.contains_key(&place) {
                 continue;
             }
-            let Manifest { table, path_dependencies } = Manifest::read(&package)?;
+            let manifest = Manifest::read(&package, place.is_empty())?;
+            if place.is_empty() {
+                (users_lock, lints) = (manifest.lock, manifest.lints);
+            }
+            let Manifest { table, path_dependencies, .. } = manifest;
             let has_build_script = package.join("build.rs").exists()
                 || get(&table, &["package", "build"]).is_some_and(Value::is_str);
             files::add_package(&mut files, &root, &package, has_build_script)?;
@@ -61,7 +74,8 @@ impl KernelCrate {
             manifests.insert(place, table);
         }
         let name = library_name(&manifests[""])?;
-        Ok(Self { dir: dir.to_owned(), name, manifests, files, single_file: None })
+        let dir = dir.to_owned();
+        Ok(Self { dir, root, name, manifests, files, single_file: None, users_lock, lints })
     }
 
     /// Covers the manifests and sources, and is the same from any path and with any line ends.
@@ -78,49 +92,86 @@ impl KernelCrate {
         digest::of_parts(manifests.chain(files).flatten())
     }
 
-    /// `DIR/ptx/<library name>.ptx`
-    pub fn ptx_path(&self) -> PathBuf {
-        self.output("ptx")
+    pub fn dir(&self) -> &Path {
+        &self.dir
     }
 
-    /// `DIR/ptx/<library name>.json`
-    pub fn record_path(&self) -> PathBuf {
-        self.output("json")
+    /// `DIR/ptx/<library name>.ptx`
+    pub fn ptx_path(&self) -> PathBuf {
+        self.dir.join("ptx").join(format!("{}.ptx", self.name))
     }
 
     /// The PTX and its record, if they exist, belong together and come from these sources.
     pub fn fresh_ptx(&self) -> Option<(String, Record)> {
-        let record = Record::parse(&fs::read_to_string(self.record_path()).ok()?).ok()?;
-        let ptx = fs::read_to_string(self.ptx_path()).ok()?.replace("\r\n", "\n");
+        self.fresh_ptx_at(&self.ptx_path())
+    }
+
+    pub(crate) fn fresh_ptx_at(&self, path: &Path) -> Option<(String, Record)> {
+        let (record, ptx) = (Record::beside(path)?, warplab_text::read(path).ok()?);
         let is_fresh = record.source_hash == self.source_hash() && record.describes(&ptx);
         is_fresh.then_some((ptx, record))
     }
 
-    /// People name their project, whose host is no crate of kernels.
-    pub(crate) fn require_cuda_std(&self) -> Result<()> {
-        if self.uses_cuda_std() {
-            return Ok(());
-        }
-        let has_kernels = |dir: &PathBuf| Self::open(dir).is_ok_and(|it| it.uses_cuda_std());
-        let inner = disk::list(&self.dir).unwrap_or_default().into_iter().find(has_kernels);
-        let advice = inner.map(|dir| format!(", such as {}", dir.display())).unwrap_or_default();
-        Err(Error::Input(format!(
-            "the crate `{}` does not depend on cuda_std; give the folder of the kernel crate{advice}",
-            self.name
-        )))
+    /// The files that the crate is compiled from.
+    pub fn sources(&self) -> impl Iterator<Item = PathBuf> {
+        let has_manifests = self.single_file.is_none();
+        let packages = self.manifests.keys().filter(move |_| has_manifests);
+        let manifests = packages.map(|place| self.dir.join(place).join("Cargo.toml"));
+        self.files.keys().map(|name| self.dir.join(name)).chain(manifests)
     }
 
-    fn uses_cuda_std(&self) -> bool {
-        self.manifests.values().any(|manifest| manifest.to_string().contains("cuda_std"))
+    /// The folder of the package that holds a file.
+    fn package_of(&self, file: &str) -> &str {
+        let holds = |place: &&String| file.starts_with(&format!("{place}/"));
+        self.manifests.keys().filter(holds).max_by_key(|place| place.len()).map_or("", |it| it)
     }
 
-    /// Where a crate keeps the versions of its dependencies beyond cuda_std.
-    pub(crate) fn lock_path(&self) -> Option<PathBuf> {
-        self.single_file.is_none().then(|| self.output("lock"))
+    /// The way to a file from the `src` of a cuda_std that is a path dependency.
+    fn in_cuda_std<'a>(&self, file: &'a str) -> Option<&'a str> {
+        let package = self.package_of(file);
+        let name = get(&self.manifests[package], &["package", "name"])?.as_str();
+        file.strip_prefix(package)?.strip_prefix("/src/").filter(|_| name == Some("cuda_std"))
     }
 
-    fn output(&self, extension: &str) -> PathBuf {
-        self.dir.join("ptx").join(format!("{}.{extension}", self.name))
+    /// Whether a package may be GPU code: it is no macro, and no build script depends on it.
+    pub(crate) fn is_for_gpu(&self, package: &str) -> bool {
+        let is_macro = get(&self.manifests[package], &["lib", "proc-macro"]).is_some();
+        let name = get(&self.manifests[package], &["package", "name"]).and_then(Value::as_str);
+        let builds_with_it =
+            |other| get(other, &["build-dependencies", name.unwrap_or("")]).is_some();
+        !is_macro && !self.manifests.values().any(builds_with_it)
+    }
+
+    /// Findings point at these, and not into a library.
+    pub(crate) fn is_users_file(&self, file: &str) -> bool {
+        self.files.contains_key(file) && self.in_cuda_std(file).is_none()
+    }
+
+    /// The files as a compiler reads them: these `packages` with no header, and a cuda_std that is
+    /// a path dependency through `amend_cuda_std`.
+    pub(crate) fn amended_files(
+        &self,
+        packages: &[&str],
+        amend_cuda_std: fn(&str, &str) -> String,
+    ) -> Files {
+        let roots: Vec<_> = packages.iter().map(|package| self.root_file(package)).collect();
+        let amended = |name: &String, bytes: &[u8]| {
+            let mut text = str::from_utf8(bytes).ok()?.to_owned();
+            if roots.contains(name) {
+                text = amend::without_supplied_attributes(&text);
+            }
+            Some(self.in_cuda_std(name).map(|file| amend_cuda_std(file, &text)).unwrap_or(text))
+        };
+        let file = |(name, bytes): (&String, &Vec<u8>)| {
+            (name.clone(), amended(name, bytes).map_or_else(|| bytes.clone(), String::into_bytes))
+        };
+        self.files.iter().map(file).collect()
+    }
+
+    /// The name of the file that a package's library starts in.
+    fn root_file(&self, package: &str) -> String {
+        let path = get(&self.manifests[package], &["lib", "path"]).and_then(Value::as_str);
+        paths::tidy(&format!("./{package}/{}", path.unwrap_or("src/lib.rs")))
     }
 }
 

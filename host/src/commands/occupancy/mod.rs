@@ -4,6 +4,7 @@ mod text;
 
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
+use crate::kernels::compile::FeatureArgs;
 use crate::kernels::find::NamedKernel;
 use crate::options::Global;
 use crate::parse;
@@ -30,6 +31,8 @@ pub struct Args {
     /// Shared memory for each block, on top of a named kernel's static shared memory
     #[arg(long, value_name = "BYTES", default_value = "0", value_parser = parse::bytes)]
     shared: u32,
+    #[command(flatten)]
+    features: FeatureArgs,
 }
 
 #[derive(Serialize)]
@@ -63,7 +66,13 @@ pub fn run(args: &Args, global: &Global) -> Result<OccupancyReport, Failure> {
         return Ok(OccupancyReport { device: Some(device), ..ours });
     }
     let device = args.arch.map_or(global.device, |arch| DeviceChoice::Sim(Some(arch)));
-    let named = NamedKernel::from_words(&args.kernel, &Global { device, ..global.clone() })?;
+    let mut options = args.features.options();
+    if args.kernel[0].ends_with(".rs") {
+        // A single file has no manifest to name its target in.
+        options.arch = args.arch.and_then(|arch| arch.to_string().parse().ok());
+    }
+    let named =
+        NamedKernel::from_words(&args.kernel, &options, &Global { device, ..global.clone() })?;
     let (device, kernel) = (named.module.device(), &named.kernel);
     let needs =
         KernelNeeds { registers: args.registers.or(kernel.needs().registers), ..kernel.needs() };

@@ -7,6 +7,7 @@ pub use results::{BufferReport, Comparison};
 
 use crate::arguments::{self, Arguments};
 use crate::failure::Failure;
+use crate::kernels::compile::CompileArgs;
 use crate::kernels::find::{Compiler, NamedKernel};
 use crate::options::Global;
 use crate::parse;
@@ -38,6 +39,8 @@ pub struct Args {
     /// Registers per thread, which PTX does not say and the simulator cannot know
     #[arg(long, value_name = "N", value_parser = parse::count_u32)]
     registers: Option<u32>,
+    #[command(flatten)]
+    compile: CompileArgs,
     #[command(flatten)]
     arguments: arguments::Options,
     #[command(flatten)]
@@ -93,7 +96,7 @@ pub fn run(args: &Args, global: &Global) -> Result<RunReport, Failure> {
 
 fn execute(args: &Args, global: &Global) -> Result<RunReport, Failure> {
     let NamedKernel { module, mut kernel, compiler } =
-        NamedKernel::open(&args.path, &args.kernel, global)?;
+        NamedKernel::open(&args.path, &args.kernel, &args.compile.options(), global)?;
     let device = module.device();
     let registers = settle_registers(&mut kernel, args.registers, device.info().kind);
     let launch = Launch { grid: args.grid, block: args.block, shared_bytes: args.shared };

@@ -9,6 +9,7 @@ pub use trial::{Standing, Trial};
 
 use crate::failure::Failure;
 use crate::kernels;
+use crate::kernels::compile::CompileArgs;
 use crate::options::Global;
 use crate::parse;
 use serde::Serialize;
@@ -35,6 +36,8 @@ pub struct Args {
     /// Which of a built-in command's kernels
     #[arg(long)]
     variant: Option<String>,
+    #[command(flatten)]
+    compile: CompileArgs,
     #[command(flatten)]
     own: own::Options,
 }
@@ -72,12 +75,12 @@ trait Subject {
 
 pub fn run(args: &Args, global: &Global) -> Result<TuneReport, Failure> {
     match &args.kernel[..] {
-        [name] if args.own.is_unused() => {
+        [name] if args.own.is_unused() && args.compile.options().is_default() => {
             let kernels = kernels::built_in(global)?;
             sweep(&mut built_in::BuiltIn::new(kernels, name, args.variant.as_deref(), args.size)?, args)
         }
         [_] => Err(Failure::Usage(
-            "a built-in kernel brings its own arguments, grid and tolerance. For your own, give the file and then the kernel's name".into(),
+            "a built-in kernel brings its own PTX, arguments, grid and tolerance. For your own, give the file and then the kernel's name".into(),
         )),
         _ => sweep(&mut own::Own::new(args, global)?, args),
     }

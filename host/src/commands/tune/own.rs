@@ -76,7 +76,7 @@ impl<'a> Own<'a> {
                 ));
             }
         };
-        let mut named = NamedKernel::from_words(&args.kernel, global)?;
+        let mut named = NamedKernel::from_words(&args.kernel, &args.compile.options(), global)?;
         if let Some(registers) = options.registers.filter(|_| named.module.device().is_simulator())
         {
             named.kernel.set_registers(registers);

@@ -1,16 +1,19 @@
-//! Launch bounds, which `#[kernel]` cannot state, from `[package.metadata.warplab.kernels]`.
+//! `[package.metadata.warplab]`: the target, and the launch bounds that `#[kernel]` cannot state.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Deserialize;
 
+use crate::error::{Error, Result};
+use crate::options::Target;
+use crate::source::KernelCrate;
 use crate::source::manifest::get;
-use crate::{Error, KernelCrate, Result};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct LaunchBounds {
+pub(crate) struct Settings {
+    pub(crate) arch: Option<Target>,
     #[serde(default)]
     kernels: BTreeMap<String, Bounds>,
 }
@@ -30,7 +33,7 @@ enum Threads {
     Shape(Vec<u32>),
 }
 
-impl LaunchBounds {
+impl Settings {
     pub(crate) fn of(kernels: &KernelCrate) -> Result<Self> {
         get(&kernels.manifests[""], &["package", "metadata", "warplab"])
             .map_or(Ok(Self::default()), Self::parse)
@@ -46,7 +49,7 @@ impl LaunchBounds {
     }
 
     /// Writes each kernel's directives between its parameters and its body.
-    pub(crate) fn insert(&self, ptx: &str) -> Result<String> {
+    pub(crate) fn with_bounds(&self, ptx: &str) -> Result<String> {
         let mut ptx = ptx.to_owned();
         for (kernel, bounds) in &self.kernels {
             let entry = ptx.find(&format!(".entry {kernel}("));
@@ -112,7 +115,7 @@ mod tests {
     const PTX: &str = ".entry add_all()\n{\n}\n.entry add(\n.param .u32 n\n)\n{\n}\n";
 
     fn apply(settings: &str) -> Result<String> {
-        LaunchBounds::parse(&settings.parse::<toml::Table>().unwrap().into())?.insert(PTX)
+        Settings::parse(&settings.parse::<toml::Table>().unwrap().into())?.with_bounds(PTX)
     }
 
     #[test]
