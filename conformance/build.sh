@@ -8,3 +8,6 @@ for nvcc in "$@"; do
   "$nvcc" -ptx -std=c++17 -arch=sm_80 kernels.cu -o "../ptx/nvcc$major.ptx"
 done
 "$nvcc" -ptx -std=c++17 -arch=sm_80 maths.cu -o ../ptx/maths.ptx
+for sm in 80 90; do
+  "$nvcc" -ptx -std=c++17 -arch="sm_$sm" ampere.cu -o "../ptx/ampere$sm.ptx"
+done

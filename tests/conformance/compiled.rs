@@ -18,6 +18,9 @@ pub fn suite(path: &Path) -> Suite {
 fn launch(kernel: &str) -> Launch {
     let (flags, part_words, rule) = match tolerance(kernel) {
         Some(rule) => ("--grid 1 --block 32", 16 * 32, rule),
+        None if kernel.starts_with("cooperative") => {
+            ("--grid 2x2x2 --block 8x4x2 --cooperative", 64 * 512, Rule::Bits)
+        }
         None => ("--grid 2x2x2 --block 8x4x2 --shared 256", 64 * 512, Rule::Bits),
     };
     Launch {
@@ -36,6 +39,8 @@ fn tolerance(kernel: &str) -> Option<Rule> {
         "approx_absolute" => (-20, 1.0),
         "approx_tanh" => (-11, least_normal),
         "approx_seeds" => (-19, 0.0),
+        "approx_f16" => (-9, 2f64.powi(-14)),
+        "approx_bf16" => (-7, least_normal),
         "libdevice_f32" => (-21, least_normal),
         "libdevice_f64" => (-51, f64::MIN_POSITIVE),
         _ => return None,

@@ -11,10 +11,17 @@ use std::collections::BTreeSet;
 
 use suite::Suite;
 
-const COMPILED: [&str; 5] =
-    ["ptx/nvcc11", "ptx/nvcc12", "ptx/nvcc13", "ptx/maths", "rust/ptx/rust"];
+const COMPILED: [&str; 7] = [
+    "ptx/nvcc11",
+    "ptx/nvcc12",
+    "ptx/nvcc13",
+    "ptx/maths",
+    "ptx/ampere80",
+    "ptx/ampere90",
+    "rust/ptx/rust",
+];
 
-fn compiled_suites() -> [Suite; 5] {
+fn compiled_suites() -> [Suite; 7] {
     COMPILED.map(|name| {
         compiled::suite(&crate::support::root().join(format!("conformance/{name}.ptx")))
     })
@@ -27,7 +34,7 @@ fn compiled_kernels_give_what_the_gpu_gave() {
 
 #[test]
 fn every_form_of_every_instruction_gives_what_the_gpu_gave() {
-    recording::check(&[sweep::suite()], "sim");
+    recording::check(&sweep::suites(), "sim");
 }
 
 #[test]
@@ -52,14 +59,19 @@ mod gpu {
 
     use super::*;
 
-    /// With `WARPLAB_RECORD` set, this is how the recordings are made.
+    /// With suites named in `WARPLAB_RECORD`, this is how the recordings are made.
     #[test]
     #[ignore = "needs a GPU"]
     fn recordings_hold() {
-        let suites: Vec<_> =
-            compiled_suites().into_iter().chain([sweep::suite(), programs::suite()]).collect();
-        if std::env::var_os("WARPLAB_RECORD").is_some() {
-            suites.par_iter().for_each(recording::record);
+        let suites: Vec<_> = compiled_suites()
+            .into_iter()
+            .chain(sweep::suites())
+            .chain([programs::suite()])
+            .collect();
+        if let Ok(names) = std::env::var("WARPLAB_RECORD") {
+            let is_named =
+                |suite: &&Suite| names.split(' ').any(|name| name == "all" || name == suite.name);
+            suites.par_iter().filter(is_named).for_each(recording::record);
         } else {
             recording::check(&suites, "gpu");
         }

@@ -98,19 +98,20 @@ impl Suite {
         let results = data.chunks(8 * launch.part_words).zip(&launch.parts).map(|(bytes, part)| {
             let mut words: Vec<u64> = bytemuck::pod_collect_to_vec(bytes);
             if let Rule::Float(ty) = part.rule {
-                let infinity = if ty == Type::F32 {
-                    f32::INFINITY.to_bits().into()
-                } else {
-                    f64::INFINITY.to_bits()
-                };
-                let magnitude = ty.mask() >> 1;
-                words
-                    .iter_mut()
-                    .filter(|word| **word & magnitude > infinity)
-                    .for_each(|word| *word = magnitude);
+                words.iter_mut().for_each(|word| *word = with_plain_nans(ty, *word));
             }
             (part.name.clone(), Value::Words(words, part.rule))
         });
         Some(results.collect())
     }
+}
+
+fn with_plain_nans(ty: Type, word: u64) -> u64 {
+    if ty.is_pair() {
+        let [low, high] =
+            [word & 0xFFFF, word >> 16].map(|half| with_plain_nans(ty.element(), half));
+        return high << 16 | low;
+    }
+    let magnitude = ty.mask() >> 1;
+    if word & magnitude > ty.infinity() { magnitude } else { word }
 }

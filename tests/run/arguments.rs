@@ -24,6 +24,13 @@ fn each_fill_gives_its_values() {
         ("f32:2x1=-0", "-0.0 -0.0"),
         ("f32:1=nan", "NaN"),
         ("f32:0=iota", ""),
+        ("f16:3=iota", "0.0 1.0 2.0"),
+        ("f16:1=0.1", "0.1"),
+        ("f16:1=65504", "65504.0"),
+        // A hair over the tie between 2048 and 2050, which an f32 on the way would lose.
+        ("f16:1=2049.0000001", "2050.0"),
+        ("bf16:1=257", "256.0"),
+        ("bf16:1=-3e38", "-3e38"),
     ] {
         assert_eq!(first(&run("untouched", arg, ONE_THREAD).json(0), 0), expected, "{arg}");
     }

@@ -78,3 +78,30 @@ fn bytes_that_nothing_wrote_are_counted() {
     let report = store("i64:40=uninit").finish().stdout;
     assert_mentions(&report, &["never written: 312 bytes, the first at byte 8"]);
 }
+
+/// On one SM, which holds 8 such blocks at 32 registers a thread and 2 at 128.
+fn grid_barrier(flags: &str) -> std::process::Command {
+    run("grid_barrier", "u32:1=zeros", &format!("--block 256 --sms 1 --max-steps 5000 {flags}"))
+}
+
+#[test]
+fn only_as_many_blocks_meet_as_their_registers_let_be_resident() {
+    assert_eq!(first(&grid_barrier("--grid 8").json(0), 0), "8");
+    assert_eq!(first(&grid_barrier("--grid 2 --registers 128").json(0), 0), "2");
+    let hung = grid_barrier("--grid 8 --registers 128").json(1);
+    assert_eq!((&hung["findings"][0]["kind"], first(&hung, 0)), (&json!("step-limit"), "2".into()));
+}
+
+#[test]
+fn a_cooperative_grid_must_be_resident() {
+    assert_eq!(first(&grid_barrier("--cooperative --grid 8").json(0), 0), "8");
+    let refusal =
+        grid_barrier("--cooperative --grid 3 --registers 128").fails_with("illegal-launch");
+    assert_mentions(&refusal, &["all its 3 blocks", "holds 2"]);
+}
+
+#[test]
+fn a_device_older_than_the_target_is_refused() {
+    let refusal = grid_barrier("--grid 1 --device sim:sm_60").fails_with("invalid-ptx");
+    assert_mentions(&refusal, &["sm_70 or newer", "sm_60"]);
+}

@@ -38,8 +38,9 @@ fn a_malformed_argument_says_what_would_do() {
     for (arg, phrase) in [
         ("5", "i32=5"),
         ("f32:10", "f32:1000=zeros"),
-        ("f16=1", "f32, f64"),
+        ("f8=1", "f32, f64"),
         ("u8=256", "does not fit u8"),
+        ("f16=65520", "does not fit f16"),
         ("u32=-1", "does not fit u32"),
         ("i32=1.5", "does not fit i32"),
         ("f32:4=ones", "iota, zeros"),
@@ -60,10 +61,10 @@ fn a_buffer_too_large_for_the_machine_is_not_attempted() {
 #[test]
 fn an_unsupported_instruction_is_refused_by_name_and_line() {
     let source = std::fs::read_to_string(root().join("tests/run/kernels.ptx")).unwrap();
-    let line = source.lines().position(|line| line.contains("add.f16")).unwrap() + 1;
+    let line = source.lines().position(|line| line.contains("brkpt")).unwrap() + 1;
     assert_mentions(
-        &run("halves", "", ONE_THREAD).fails_with("unsupported"),
-        &["add.f16", &format!("line {line}")],
+        &run("breakpoint", "", ONE_THREAD).fails_with("unsupported"),
+        &["brkpt", &format!("line {line}")],
     );
 }
 

@@ -1,7 +1,8 @@
 //! The types that a buffer's elements can have.
 
 use super::error::quoted;
-use std::{fmt, str::FromStr};
+use half::{bf16, f16};
+use std::{cmp::Ordering, fmt, str::FromStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ElementType {
@@ -13,6 +14,8 @@ pub enum ElementType {
     I16,
     I32,
     I64,
+    F16,
+    BF16,
     F32,
     F64,
 }
@@ -25,16 +28,16 @@ pub(super) enum Value {
 }
 
 impl ElementType {
-    pub const ALL: [Self; 10] = {
+    pub const ALL: [Self; 12] = {
         use ElementType::*;
-        [U8, U16, U32, U64, I8, I16, I32, I64, F32, F64]
+        [U8, U16, U32, U64, I8, I16, I32, I64, F16, BF16, F32, F64]
     };
 
     /// In bytes.
     pub const fn size(self) -> usize {
         match self {
             Self::U8 | Self::I8 => 1,
-            Self::U16 | Self::I16 => 2,
+            Self::U16 | Self::I16 | Self::F16 | Self::BF16 => 2,
             Self::U32 | Self::I32 | Self::F32 => 4,
             Self::U64 | Self::I64 | Self::F64 => 8,
         }
@@ -45,7 +48,36 @@ impl ElementType {
         match self {
             Self::U8 | Self::U16 | Self::U32 | Self::U64 => 'u',
             Self::I8 | Self::I16 | Self::I32 | Self::I64 => 'i',
-            Self::F32 | Self::F64 => 'f',
+            Self::F16 | Self::BF16 | Self::F32 | Self::F64 => 'f',
+        }
+    }
+
+    /// Of a float type, the bits of precision.
+    pub const fn precision(self) -> Option<u32> {
+        match self {
+            Self::F16 => Some(f16::MANTISSA_DIGITS),
+            Self::BF16 => Some(bf16::MANTISSA_DIGITS),
+            Self::F32 => Some(f32::MANTISSA_DIGITS),
+            Self::F64 => Some(f64::MANTISSA_DIGITS),
+            _ => None,
+        }
+    }
+
+    /// For a float type, the bits of the nearest value, which may be infinite.
+    pub fn nearest(self, value: f64) -> u64 {
+        match self {
+            Self::F16 => f16::from_f32(rounded_to_odd(value)).to_bits().into(),
+            Self::BF16 => bf16::from_f32(rounded_to_odd(value)).to_bits().into(),
+            Self::F32 => (value as f32).to_bits().into(),
+            _ => value.to_bits(),
+        }
+    }
+
+    /// The value of an element, if the type is a float.
+    pub fn float(self, bytes: &[u8]) -> Option<f64> {
+        match self.decode(bytes) {
+            Value::Float(float) => Some(float),
+            Value::Integer(_) => None,
         }
     }
 
@@ -75,6 +107,16 @@ impl ElementType {
     pub fn format(self, bytes: &[u8]) -> String {
         match self.decode(bytes) {
             Value::Float(float) if self == Self::F32 => format!("{:?}", float as f32),
+            // A whole number is written in full, or 4096 would read as 4100.
+            Value::Float(float)
+                if self.size() == 2 && (float.fract() != 0.0 || float.abs() > 1e6) =>
+            {
+                let shortened =
+                    (0..5).filter_map(|places| format!("{float:.places$e}").parse().ok());
+                let mut exact =
+                    shortened.filter(|&short| self.nearest(short) == self.nearest(float));
+                format!("{:?}", exact.next().unwrap_or(float))
+            }
             value => value.to_string(),
         }
     }
@@ -84,6 +126,8 @@ impl ElementType {
         padded[..self.size()].copy_from_slice(&bytes[..self.size()]);
         let (bits, spare) = (u64::from_le_bytes(padded), 64 - 8 * self.size());
         match (self, self.kind()) {
+            (Self::F16, _) => Value::Float(f16::from_bits(bits as u16).into()),
+            (Self::BF16, _) => Value::Float(bf16::from_bits(bits as u16).into()),
             (Self::F32, _) => Value::Float(f32::from_bits(bits as u32).into()),
             (Self::F64, _) => Value::Float(f64::from_bits(bits)),
             (_, 'i') => Value::Integer(((bits << spare) as i64 >> spare).into()),
@@ -96,9 +140,14 @@ impl ElementType {
         match (self, value) {
             (Self::F32, Value::Integer(integer)) => Some((integer as f32).to_bits().into()),
             (Self::F64, Value::Integer(integer)) => Some((integer as f64).to_bits()),
-            (Self::F32, Value::Float(float)) => ((float as f32).is_finite() == float.is_finite())
-                .then(|| (float as f32).to_bits().into()),
-            (Self::F64, Value::Float(float)) => Some(float.to_bits()),
+            (Self::F16 | Self::BF16, Value::Integer(integer)) => {
+                self.encode(Value::Float(integer as f64))
+            }
+            (_, Value::Float(float)) if self.kind() == 'f' => {
+                Some(self.nearest(float)).filter(|bits| {
+                    self.float(&bits.to_le_bytes()).is_some_and(f64::is_finite) == float.is_finite()
+                })
+            }
             (_, Value::Float(float)) if float.fract() == 0.0 => {
                 self.encode(Value::Integer(float as i128))
             }
@@ -109,6 +158,18 @@ impl ElementType {
                 (least..least + span).contains(&integer).then_some((integer & (span - 1)) as u64)
             }
         }
+    }
+}
+
+/// An inexact result has its last bit set, so that rounding it again to a half gives what rounding
+/// `value` once would. The `half` crate's own conversion from f64 drops low bits first.
+fn rounded_to_odd(value: f64) -> f32 {
+    let near = value as f32;
+    match value.partial_cmp(&near.into()) {
+        _ if near.to_bits() % 2 == 1 => near,
+        Some(Ordering::Greater) => near.next_up(),
+        Some(Ordering::Less) => near.next_down(),
+        _ => near,
     }
 }
 
@@ -135,7 +196,8 @@ impl fmt::Display for Value {
 
 impl fmt::Display for ElementType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.kind(), 8 * self.size())
+        let brain = if *self == Self::BF16 { "b" } else { "" };
+        write!(f, "{brain}{}{}", self.kind(), 8 * self.size())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Why the simulator turns a request down. A kernel's own faults are findings, not errors.
 
-use warplab_grid::{Arch, Dim3, LaunchError, counted, grouped};
+use warplab_grid::{Arch, Dim3, LaunchError, NotResident, counted, grouped};
 use warplab_ptx::{ParseError, Target, Unsupported};
 
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +11,8 @@ pub enum Error {
     Unsupported(#[from] Unsupported),
     #[error(transparent)]
     Launch(#[from] LaunchError),
+    #[error(transparent)]
+    NotResident(#[from] NotResident),
     #[error(
         "the PTX is for {target}, which needs {}, and the device is {device}. Compile it for \
          {device}, or simulate another device, as with `--device sim:sm_{}`",

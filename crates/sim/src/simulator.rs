@@ -3,16 +3,18 @@
 use crate::check::{Checks, NeverWritten};
 use crate::counters::Profile;
 use crate::finding::Finding;
-use crate::launch::{self, Machine, ProgressHook};
+use crate::launch::{self, Machine, ProgressHook, Residency};
 use crate::memory::{Region, Space, Table, Words};
 use crate::observe::Watcher;
-use crate::{Config, Error, Kernel, Module};
+use crate::{ASSUMED_REGISTERS, Config, Error, Kernel, Module};
 use std::sync::{Arc, Mutex};
-use warplab_grid::Launch;
+use warplab_grid::{KernelNeeds, Launch, occupancy};
 use warplab_ptx as ptx;
 
 /// What kernels may hold from `malloc`. A GPU allows 8 MiB unless asked for more.
 const HEAP_BYTES: u64 = 256 << 20;
+/// Cooperative groups expect two words there, of which the second counts the blocks that arrive.
+const GRID_WORKSPACE_BYTES: u64 = 8;
 /// Fills and copies go through a host buffer of about this size.
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -22,6 +24,10 @@ pub struct Options<'a> {
     /// The most instructions that a warp may run. With none, a block's warps share a budget that
     /// ends an endless loop within seconds.
     pub max_steps: Option<u64>,
+    /// Per thread, which PTX does not say. They bound how many blocks can wait for each other.
+    pub registers: Option<u32>,
+    /// All blocks must be resident at once, and may meet at `grid.sync()`.
+    pub cooperative: bool,
     /// Called now and then with the blocks done and the blocks in all. It goes back to 0 if the
     /// launch is run again in order.
     pub progress: Option<ProgressHook<'a>>,
@@ -31,7 +37,14 @@ pub struct Options<'a> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { checks: true, max_steps: None, progress: None, watcher: None }
+        Self {
+            checks: true,
+            max_steps: None,
+            registers: None,
+            cooperative: false,
+            progress: None,
+            watcher: None,
+        }
     }
 }
 
@@ -54,12 +67,24 @@ pub struct Simulator {
     heap: Mutex<Table>,
     checks: Checks,
     launches: u64,
+    /// That of the latest launch.
+    residency: Residency,
+    /// Made by the first cooperative launch.
+    grid_workspace: Option<u64>,
 }
 
 impl Simulator {
     pub fn new(config: Config) -> Self {
         let (buffers, heap) = (Table::for_buffers(config.memory), Table::for_heap(HEAP_BYTES));
-        Self { config, buffers, heap: Mutex::new(heap), checks: Checks::default(), launches: 0 }
+        Self {
+            config,
+            buffers,
+            heap: Mutex::new(heap),
+            checks: Checks::default(),
+            launches: 0,
+            residency: Residency::default(),
+            grid_workspace: None,
+        }
     }
 
     pub fn config(&self) -> Config {
@@ -170,11 +195,13 @@ impl Simulator {
         params: &[u8],
         options: Options,
     ) -> Result<Outcome, Error> {
-        self.config.arch.limits().check(launch, &kernel.needs())?;
+        let needs = KernelNeeds { registers: options.registers, ..kernel.needs() };
+        self.config.arch.limits().check(launch, &needs)?;
         kernel.check(launch.block, params)?;
+        self.residency = self.residency(launch, needs, options.cooperative)?;
         self.launches += 1;
-        let Self { config, ref buffers, ref heap, launches: launch_number, .. } = *self;
-        let machine = Machine { config, buffers, heap, launch_number };
+        let Self { config, ref buffers, ref heap, launches: launch_number, residency, .. } = *self;
+        let machine = Machine { config, buffers, heap, launch_number, residency };
         let mut cx = launch::context(&machine, &kernel.0, launch, params, options.max_steps);
         let mut checker = self.checks.watch(options.checks);
         let mut watchers: Vec<&mut dyn Watcher> = vec![&mut checker];
@@ -192,8 +219,31 @@ impl Simulator {
 
     /// The simulator as its latest launch found it.
     pub(crate) fn machine(&self) -> Machine<'_> {
-        let Self { config, ref buffers, ref heap, launches: launch_number, .. } = *self;
-        Machine { config, buffers, heap, launch_number }
+        let Self { config, ref buffers, ref heap, launches: launch_number, residency, .. } = *self;
+        Machine { config, buffers, heap, launch_number, residency }
+    }
+
+    fn residency(
+        &mut self,
+        launch: Launch,
+        needs: KernelNeeds,
+        cooperative: bool,
+    ) -> Result<Residency, Error> {
+        let (threads, shared) =
+            (launch.block.count() as u32, needs.static_shared + launch.shared_bytes);
+        let registers = needs.registers.unwrap_or(ASSUMED_REGISTERS);
+        let blocks_per_sm = occupancy(self.config.arch, threads, registers, shared).blocks_per_sm;
+        if !cooperative {
+            return Ok(Residency { blocks_per_sm, grid_workspace: None });
+        }
+        launch.check_resident(blocks_per_sm, self.config.sms)?;
+        let workspace = match self.grid_workspace {
+            Some(address) => address,
+            None => self.allocate("the grid's barrier", GRID_WORKSPACE_BYTES)?,
+        };
+        self.grid_workspace = Some(workspace);
+        self.fill(workspace, &[0], GRID_WORKSPACE_BYTES)?;
+        Ok(Residency { blocks_per_sm, grid_workspace: Some(workspace) })
     }
 
     fn allocate_in(&mut self, space: Space, name: &str, bytes: u64) -> Result<Region, Error> {

@@ -25,7 +25,7 @@ impl Call {
         launch: Launch,
         args: Vec<Arg>,
     ) -> Result<Self> {
-        device.backend.info().limits.check(launch, &kernel.needs).map_err(Error::of_launch)?;
+        Self::check(device, kernel, launch)?;
         argument::check(&kernel.name, &kernel.parameters, &args)?;
         let buffers: Vec<_> = args.iter().filter_map(|arg| arg.buffer.clone()).collect();
         if let Some(stranger) = buffers.iter().find(|buffer| !buffer.device.is(device)) {
@@ -37,6 +37,19 @@ impl Call {
         let args = args.into_iter().map(|arg| arg.bytes).collect();
         let request = Request { kernel: kernel.clone(), launch, args };
         Ok(Self { device: device.clone(), request, _buffers: buffers })
+    }
+
+    /// Holds a launch against the device's limits and the kernel's needs.
+    pub(crate) fn check(device: &Device, kernel: &Entry, launch: Launch) -> Result<()> {
+        let (backend, info) = (&device.backend, device.backend.info());
+        info.limits.check(launch, &kernel.needs).map_err(Error::of_launch)?;
+        if !kernel.cooperative {
+            return Ok(());
+        }
+        let per_sm =
+            backend.resident_blocks(kernel, launch.block.count() as u32, launch.shared_bytes)?;
+        let resident = launch.check_resident(per_sm, info.sms);
+        resident.map_err(|error| ErrorKind::IllegalLaunch.because(error.to_string()))
     }
 
     /// Runs the kernel to its end.

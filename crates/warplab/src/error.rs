@@ -72,9 +72,9 @@ impl Error {
                 return Self::host_refused(name, *bytes);
             }
             OutOfMemory { .. } => ErrorKind::OutOfMemory,
-            Parse(_) => ErrorKind::InvalidPtx,
+            Parse(_) | Target { .. } => ErrorKind::InvalidPtx,
             Unsupported(_) | TooLarge { .. } => ErrorKind::Unsupported,
-            Launch(_) | RequiredBlock { .. } => ErrorKind::IllegalLaunch,
+            Launch(_) | NotResident(_) | RequiredBlock { .. } => ErrorKind::IllegalLaunch,
             NoSuchKernel(_) => ErrorKind::NoSuchKernel,
             Params { .. } => ErrorKind::WrongArguments,
             _ => ErrorKind::BadInput,

@@ -101,9 +101,13 @@ impl Kernel {
         self.entry.needs.registers = Some(registers);
     }
 
+    pub fn set_cooperative(&mut self, cooperative: bool) {
+        self.entry.cooperative = cooperative;
+    }
+
     /// Holds a launch against the device's limits and this kernel's needs.
     pub fn check(&self, launch: Launch) -> Result<()> {
-        self.device.info().limits.check(launch, &self.entry.needs).map_err(Error::of_launch)
+        Call::check(&self.device, &self.entry, launch)
     }
 
     /// How many of its blocks one SM holds at once.

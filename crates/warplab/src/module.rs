@@ -78,6 +78,7 @@ impl Module {
             needs: self.device.backend.needs(self.id, &function.name)?,
             prints: reached.iter().any(|&callee| module.functions[callee].name == "vprintf"),
             max_steps: None,
+            cooperative: false,
             sources: sources.clone(),
         };
         Ok(Kernel { device: self.device.clone(), entry, shared_bytes: 0 })

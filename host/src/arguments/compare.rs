@@ -23,11 +23,7 @@ pub fn differences(
     if expected == actual {
         return (0, None);
     }
-    let float = |bytes: &[u8]| match element {
-        ElementType::F32 => Some(bytemuck::pod_read_unaligned::<f32>(bytes).into()),
-        ElementType::F64 => Some(bytemuck::pod_read_unaligned::<f64>(bytes)),
-        _ => None,
-    };
+    let float = |bytes: &[u8]| element.float(bytes);
     let near = |(expected, actual): (f64, f64)| {
         let allowed = tolerance * expected.abs().max(1.0);
         expected.is_nan() && actual.is_nan()

@@ -40,16 +40,12 @@ impl Fill {
         let fraction = |bits: u32| {
             (split_mix(self.stream, index) >> (64 - bits)) as f64 / (1u64 << bits) as f64
         };
-        match (self.pattern, element) {
+        match (self.pattern, element.precision()) {
             (Pattern::Each(bits), _) => bits,
-            (Pattern::Iota, ElementType::F32) => (index as f32).to_bits().into(),
-            (Pattern::Iota, ElementType::F64) => (index as f64).to_bits(),
-            (Pattern::Iota, _) => index,
-            (Pattern::Random, ElementType::F32) => {
-                (fraction(f32::MANTISSA_DIGITS) as f32).to_bits().into()
-            }
-            (Pattern::Random, ElementType::F64) => fraction(f64::MANTISSA_DIGITS).to_bits(),
-            (Pattern::Random, _) => split_mix(self.stream, index) % 100,
+            (Pattern::Iota, Some(_)) => element.nearest(index as f64),
+            (Pattern::Iota, None) => index,
+            (Pattern::Random, Some(precision)) => element.nearest(fraction(precision)),
+            (Pattern::Random, None) => split_mix(self.stream, index) % 100,
         }
     }
 }

@@ -18,6 +18,7 @@ pub struct Word {
 
 impl Word {
     pub fn scalar(arg: usize, element: ElementType, bits: u64) -> Self {
+        // Compilers declare a half as 16 plain bits.
         let is_float = matches!(element, ElementType::F32 | ElementType::F64);
         Self { arg, what: element.to_string(), size: element.size(), is_float, bits }
     }

@@ -2,10 +2,10 @@
 
 use warplab_ptx::{AluOp, BitOp, FloatOp, Type};
 
-use super::{Form, class};
+use super::{Form, class, stored};
 use crate::conformance::suite::Rule;
 
-const PURE: &str = "
+pub const PURE: &str = "
     {mov,selp,and,or,xor,not,cnot,shl,shr,popc,clz,brev,bfind,bfind.shiftamt,bfe,bfi,fns,lop3}.TYPE
     {bmsk,szext,shf.l,shf.r}.{clamp,wrap}.TYPE  prmt.b32{,.f4e,.b4e,.rc8,.ecl,.ecr,.rc16}
     {sad,rem}.TYPE  {mul,mad,mul24,mad24}.{lo,hi,wide}{,.sat}.TYPE  {dp4a,dp2a.lo,dp2a.hi}.{u32,s32}.{u32,s32}
@@ -15,6 +15,19 @@ const PURE: &str = "
     setp.{lt,geu}.{and,or,xor}.{s32,f32}  set.{le,neu}{,.xor}{,.ftz}.{u32,s32,f32}.{u16,s64,f32,f64}
     slct{,.ftz}.TYPE.{s32,f32}
     cvt{,.rn,.rz,.rm,.rp,.rni,.rzi,.rmi,.rpi}{,.ftz}{,.sat}.NUMBER.NUMBER
+";
+
+pub const PURE_HALVES: &str = "
+    {add,sub,mul,fma,abs,neg}{,.rn}{,.ftz}{,.sat,.relu}.{f16,bf16}{,x2}
+    {min,max}{,.ftz}{,.NaN}{,.xorsign.abs}.{f16,bf16}{,x2}  {min,max}{,.ftz}{,.NaN}.xorsign.abs.f32
+    setp.{eq,ne,lt,le,gt,ge,equ,neu,ltu,leu,gtu,geu,num,nan,lt.and,geu.xor}{,.ftz}.{f16,bf16}
+    set.{le,neu}{,.xor}{,.ftz}.{u16,s16,u32,s32,f16,bf16,f16x2,bf16x2}.{f16,bf16}{,x2}
+    set.{le,neu}{,.ftz}.{f16,bf16}.{u16,s32,s64,f32,f64}
+    cvt{,.rn,.rz,.rm,.rp,.rni,.rzi,.rmi,.rpi}{,.ftz}{,.sat}.NUMBER.{f16,bf16}
+    cvt{,.rn,.rz,.rm,.rp}{,.ftz}{,.sat}.{f16,bf16}.NUMBER
+    cvt{,.rn,.rz,.rm,.rp,.rni,.rzi,.rmi,.rpi}{,.sat}.{f16,bf16}.{f16,bf16}
+    cvt.{rn,rz}.{relu,satfinite,relu.satfinite}.{f16,bf16}.f32
+    cvt.{rn,rz}{,.relu}{,.satfinite}.{f16x2,bf16x2}.f32
 ";
 
 /// `a{b,c}` stands for `ab` and `ac`.
@@ -30,8 +43,8 @@ fn expand(pattern: &str) -> Vec<String> {
 }
 
 /// Each with its number of sources.
-pub fn pure() -> Vec<(usize, Form)> {
-    let opcodes = PURE.split_whitespace().flat_map(expand);
+pub fn pure(patterns: &str) -> Vec<(usize, Form)> {
+    let opcodes = patterns.split_whitespace().flat_map(expand);
     let decoded = opcodes.filter_map(|opcode| Some((AluOp::named(&opcode)?, opcode)));
     decoded.map(|(op, opcode)| (op.signature().sources().len(), pure_form(op, opcode))).collect()
 }
@@ -54,8 +67,10 @@ fn pure_form(op: AluOp, opcode: String) -> Form {
 
 /// Forms with several steps or results. In a template, `OP` is each opcode of the pattern, `TY` its type, and
 /// `%_0` to `%_3` the operands of that type. The result is left in register 4 of that type, or of the one named.
+pub type Template = (&'static str, &'static str, Option<Type>, &'static str);
+
 #[rustfmt::skip]
-const TEMPLATES: &[(&str, &str, Option<Type>, &str)] = &[
+pub const TEMPLATES: &[Template] = &[
     ("{add.cc,addc,addc.cc}.{u32,s32,u64,s64}", "", None, "SET_CARRY OP %_4, %_0, %_1;"),
     ("{sub.cc,subc,subc.cc}.{u32,s32,u64,s64}", "", None, "SET_BORROW OP %_4, %_0, %_1;"),
     ("{mad.lo.cc,mad.hi.cc,madc.lo,madc.hi,madc.lo.cc,madc.hi.cc}.{u32,s32,u64,s64}", "", None, "SET_CARRY OP %_4, %_0, %_1, %_2;"),
@@ -81,11 +96,22 @@ const TEMPLATES: &[(&str, &str, Option<Type>, &str)] = &[
     ("atom{,.global,.shared}.cas.{b16,b32,b64}", "", None, "st.SPACE.TY [CELL], %_0; OP %_5, [CELL], %_1, %_2; ld.SPACE.TY %_4, [CELL]; xor.TY %_4, %_4, %_5;"),
 ];
 
+#[rustfmt::skip]
+pub const HALF_TEMPLATES: &[Template] = &[
+    ("setp.{eq,ne,lt,geu,num}{,.ftz}.f16x2", "", Some(Type::B32), "OP %p4|%p5, %_0, %_1; selp.b32 %r4, 1, 0, %p4; @%p5 add.u32 %r4, %r4, 2;"),
+    ("setp.{eq,ne,lt,geu,num}.bf16x2", "", Some(Type::B32), "OP %p4|%p5, %_0, %_1; selp.b32 %r4, 1, 0, %p4; @%p5 add.u32 %r4, %r4, 2;"),
+    ("setp.lt.{and,or,xor}.{f16x2,bf16x2}", "", Some(Type::B32), "OP %p4|%p5, %_0, %_1, !%p2; selp.b32 %r4, 1, 0, %p4; @%p5 add.u32 %r4, %r4, 2;"),
+    ("cvt.{rn,rz,rm,rp}.f16.f32", " near 2^-16", Some(Type::F16), "mul.rn.f32 %f5, %f0, 0f37800000; OP %e4, %f5;"),
+    ("cvt.{rn,rz,rm,rp}.f16.f32", " near 2^14", Some(Type::F16), "mul.rn.f32 %f5, %f0, 0f46800000; OP %e4, %f5;"),
+    ("cvt.{rn,rz,rm,rp}.f16.f64", " near 2^-16", Some(Type::F16), "mul.rn.f64 %d5, %d0, 0d3EF0000000000000; OP %e4, %d5;"),
+    ("{atom,red}{,.global,.shared}.add.noftz.{f16,bf16}{,x2}", "", None, "st.SPACE.TY [CELL], %_0; OP DESTINATION[CELL], %_1; ld.SPACE.TY %_4, [CELL];"),
+];
+
 const ATOMICS: &str = "{add.u32,add.s32,add.u64,add.f32,add.f64,inc.u32,dec.u32,min.u32,min.s32,min.u64,min.s64,\
     max.u32,max.s32,max.u64,max.s64,and.b32,and.b64,or.b32,or.b64,xor.b32,xor.b64}";
 
-pub fn sequences() -> Vec<Form> {
-    let forms = TEMPLATES.iter().flat_map(|&(pattern, suffix, result, template)| {
+pub fn sequences(templates: &[Template]) -> Vec<Form> {
+    let forms = templates.iter().flat_map(|&(pattern, suffix, result, template)| {
         expand(&pattern.replace("ATOMIC", ATOMICS)).into_iter().map(move |opcode| {
             let ty = opcode.rsplit('.').find_map(Type::named).unwrap();
             let result = result.unwrap_or(ty);
@@ -106,6 +132,6 @@ fn filled(template: &str, opcode: &str, ty: Type) -> String {
         .replace("%_", &format!("%{}", class(ty)))
         .replace("CELL", &format!("%{space}_cell"))
         .replace("SPACE", space)
-        .replace("TY", ty.name())
+        .replace("TY", stored(ty).name())
         .replace("OP", opcode)
 }

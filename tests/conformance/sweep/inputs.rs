@@ -1,5 +1,6 @@
 //! The operands of the sweep: even threads go through all pairs of edge values, and odd ones get random values.
 
+use warplab_arrays::ElementType;
 use warplab_ptx::Type;
 
 use crate::conformance::random::Random;
@@ -8,6 +9,12 @@ pub const THREADS: usize = 2 * 32 * 32;
 
 /// The four operands of each thread.
 pub fn operands(ty: Type) -> Vec<[u64; 4]> {
+    if ty.is_pair() {
+        let halves = operands(ty.element());
+        let pair =
+            |(low, high): (&[u64; 4], &[u64; 4])| std::array::from_fn(|i| high[i] << 16 | low[i]);
+        return halves.iter().zip(halves.iter().rev()).map(pair).collect();
+    }
     let (edges, mut random) = (edges(ty), Random(ty.bits().into()));
     let thread = |thread: usize| {
         let (i, j) = (thread / 2 % 32, thread / 64);
@@ -26,6 +33,17 @@ fn edges(ty: Type) -> [u64; 32] {
     let (top, mask) = (1 << (ty.bits() - 1), ty.mask());
     let edges: Vec<u64> = match ty {
         Type::Pred => [0, 1].repeat(16),
+        Type::F16 | Type::BF16 => {
+            let (one, least_normal) = (float(ty, 1.0), 1 << fraction_bits(ty));
+            let both_signs =
+                [0, 1, least_normal - 1, least_normal, one, ty.infinity() - 1, ty.infinity()];
+            let both_signs =
+                both_signs.into_iter().chain([0.5, 2.5, 32768.0].map(|x| float(ty, x)));
+            let positive =
+                [one - 1, one - 2, one + 1, least_normal + 1, ty.infinity() + 1, top - 1];
+            let whole = [1.5, 3.0, 127.5, 128.0, 255.0, 256.0].map(|x| float(ty, x));
+            both_signs.flat_map(|bits| [bits, bits | top]).chain(positive).chain(whole).collect()
+        }
         Type::F32 | Type::F64 => {
             let (one, least_normal, infinity) =
                 (float(ty, 1.0), 1 << fraction_bits(ty), float(ty, f64::INFINITY));
@@ -69,26 +87,30 @@ fn integer(ty: Type, random: &mut Random) -> u64 {
 }
 
 fn fraction_bits(ty: Type) -> u64 {
-    if ty == Type::F32 { 23 } else { 52 }
+    ty.fraction_bits().into()
 }
 
 fn float(ty: Type, value: f64) -> u64 {
-    if ty == Type::F32 { (value as f32).to_bits().into() } else { value.to_bits() }
+    element(ty).nearest(value)
+}
+
+fn element(ty: Type) -> ElementType {
+    ty.name().parse().unwrap()
 }
 
 /// Close enough in size for sums to cancel and tie, or for products to underflow.
 fn related_floats(ty: Type, random: &mut Random) -> [u64; 4] {
     let fraction = fraction_bits(ty);
     let bias = float(ty, 1.0) >> fraction;
-    let centre =
-        random.pick(&[0, bias / 2 - 12, bias - 8, bias - 8, bias + 20, bias - 127, 2 * bias - 15]);
+    let centre = random.pick(&match ty {
+        Type::F16 => [0, 0, 4, 7, 7, 11, 15],
+        _ => [0, bias / 2 - 12, bias - 8, bias - 8, bias + 20, bias - 127, 2 * bias - 15],
+    });
     let [a, b, c, d] = [(); 4].map(|()| {
         let zeros = random.below(2) * random.below(fraction);
         let digits = random.bits() >> (64 - fraction) >> zeros << zeros;
         random.below(2) << (ty.bits() - 1) | (centre + random.below(16)) << fraction | digits
     });
-    let value = |bits: u64| {
-        if ty == Type::F32 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) }
-    };
+    let value = |bits: u64| element(ty).float(&bits.to_le_bytes()).unwrap();
     [a, b, if random.below(4) == 0 { float(ty, -value(a) * value(b)) } else { c }, d]
 }

@@ -16,7 +16,19 @@ struct Form {
     rule: Rule,
 }
 
-const CLASSES: [Type; 6] = [Type::Pred, Type::B16, Type::B32, Type::B64, Type::F32, Type::F64];
+const CLASSES: [Type; 10] = {
+    use Type::*;
+    [Pred, B16, B32, B64, F32, F64, F16, BF16, F16x2, BF16x2]
+};
+
+/// The type with which a value is declared, loaded and stored.
+fn stored(ty: Type) -> Type {
+    match ty {
+        _ if ty.is_pair() => Type::B32,
+        _ if ty.is_half() => Type::B16,
+        _ => ty,
+    }
+}
 
 /// The letter that starts the names of registers for a type.
 fn class(ty: Type) -> char {
@@ -24,29 +36,53 @@ fn class(ty: Type) -> char {
         (Type::Pred, _) => 'p',
         (Type::F32, _) => 'f',
         (Type::F64, _) => 'd',
+        (Type::F16, _) => 'e',
+        (Type::BF16, _) => 'b',
+        (Type::F16x2, _) => 'E',
+        (Type::BF16x2, _) => 'B',
         (_, 64) => 'x',
         (_, 32) => 'r',
         _ => 'h',
     }
 }
 
-pub fn suite() -> Suite {
+/// Halves are apart, since much of bf16 needs sm_90.
+pub fn suites() -> [Suite; 2] {
+    const HOPPER: &str = ".version 8.1\n.target sm_90\n.address_size 64\n";
+    [
+        suite("sweep", HEADER, &CLASSES[..6], forms::PURE, forms::TEMPLATES),
+        suite("halves", HOPPER, &CLASSES, forms::PURE_HALVES, forms::HALF_TEMPLATES),
+    ]
+}
+
+fn suite(
+    name: &str,
+    header: &str,
+    classes: &[Type],
+    pure: &str,
+    templates: &[forms::Template],
+) -> Suite {
     let (unary, others): (Vec<_>, Vec<_>) =
-        forms::pure().into_iter().partition(|&(sources, _)| sources == 1);
+        forms::pure(pure).into_iter().partition(|&(sources, _)| sources == 1);
     let [unary, others] =
         [unary, others].map(|forms| forms.into_iter().map(|(_, form)| form).collect());
-    let mut ptx = format!("{HEADER}{}", CLASSES.map(table).concat());
+    let mut ptx = classes.iter().fold(header.to_owned(), |ptx, &ty| ptx + &table(ty));
     let mut launch = |kernel: &str, flags, threads, forms: Vec<Form>| {
-        ptx += &entry(kernel, threads, &forms);
+        ptx += &entry(kernel, threads, classes, &forms);
         let parts = forms.into_iter().map(|Form { name, rule, .. }| Part { name, rule }).collect();
         Launch { kernel: kernel.into(), flags, parts, part_words: threads }
     };
     let launches = vec![
         launch("unary", "--grid 2 --block 256 --no-checks", 512, unary),
         launch("binary", "--grid 8 --block 256 --no-checks", THREADS, others),
-        launch("sequences", "--grid 8 --block 256 --no-checks", THREADS, forms::sequences()),
+        launch(
+            "sequences",
+            "--grid 8 --block 256 --no-checks",
+            THREADS,
+            forms::sequences(templates),
+        ),
     ];
-    Suite { name: "sweep".into(), ptx, launches }
+    Suite { name: name.into(), ptx, launches }
 }
 
 fn table(ty: Type) -> String {
@@ -55,8 +91,8 @@ fn table(ty: Type) -> String {
     format!(".global .u64 operands_{}[{}] = {{{}}};\n", class(ty), words.len(), words.join(","))
 }
 
-fn entry(kernel: &str, threads: usize, forms: &[Form]) -> String {
-    let loads = CLASSES.map(load_operands).concat();
+fn entry(kernel: &str, threads: usize, classes: &[Type], forms: &[Form]) -> String {
+    let loads: String = classes.iter().copied().map(load_operands).collect();
     let steps = forms.iter().enumerate().map(|(row, form)| {
         let (result, place) = (form.result, format!("[%column+{}]", 8 * row * threads));
         let store = match class(result) {
@@ -91,7 +127,7 @@ fn entry(kernel: &str, threads: usize, forms: &[Form]) -> String {
 }
 
 fn load_operands(ty: Type) -> String {
-    let (letter, name) = (class(ty), ty.name());
+    let (letter, name) = (class(ty), stored(ty).name());
     let load = |i: usize| match ty {
         Type::Pred => format!("ld.global.u32 %bit, [%at+{}]; setp.ne.u32 %p{i}, %bit, 0;\n", 8 * i),
         _ => format!("ld.global.{name} %{letter}{i}, [%at+{}];\n", 8 * i),

@@ -1,6 +1,10 @@
 #!/bin/sh
-# Compiles faults.cu to faults.ptx with nvcc, and takes this machine's folders out of the line table.
+# Compiles each .cu file here with nvcc, and takes this machine's folders out of the line tables.
 set -eu
 cd "$(dirname "$0")"
-nvcc -ptx -lineinfo -arch=sm_75 faults.cu -o - |
-  sed -E '/^\t\.file/ { s|"[^"]*/include/|"/usr/local/cuda/include/|; s|"[^"]*/faults.cu"|"faults.cu"|; }' >faults.ptx
+compile() {
+  nvcc -ptx -lineinfo -arch="$2" "$1.cu" -o - |
+    sed -E "/^\t\.file/ { s|\"[^\"]*/include/|\"/usr/local/cuda/include/|; s|\"[^\"]*/$1.cu\"|\"$1.cu\"|; }" >"$1.ptx"
+}
+compile faults sm_75
+compile ampere sm_80

@@ -10,19 +10,12 @@ use std::io::{self, Read};
 const LONGEST: u32 = u16::MAX as u32;
 
 pub struct Header {
-    pub stored: Stored,
+    pub stored: ElementType,
     pub big_endian: bool,
     pub shape: Vec<u64>,
     pub order: Order,
     /// Where the elements start in the file.
     pub length: u64,
-}
-
-/// The type of the elements in the file.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stored {
-    Plain(ElementType),
-    Half,
 }
 
 impl Header {
@@ -104,13 +97,12 @@ pub fn encode(view: &View) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn stored_as(descr: &str) -> Result<Stored, Problem> {
+fn stored_as(descr: &str) -> Result<ElementType, Problem> {
     let code = descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(descr);
     let plain = ElementType::ALL.into_iter().find(|e| code == format!("{}{}", e.kind(), e.size()));
     match (plain, code) {
-        (Some(element), _) => Ok(Stored::Plain(element)),
-        (_, "b1") => Ok(Stored::Plain(ElementType::U8)),
-        (_, "f2") => Ok(Stored::Half),
+        (Some(element), _) => Ok(element),
+        (_, "b1") => Ok(ElementType::U8),
         _ => {
             let what = match code.chars().next() {
                 Some('c') => "complex numbers",

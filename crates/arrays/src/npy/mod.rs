@@ -4,10 +4,9 @@ mod header;
 
 use super::ElementType;
 use super::array::View;
-use super::element::Value;
 use super::error::Problem;
 use super::store::{Contents, Store};
-use header::{Header, Stored};
+use header::Header;
 use std::io::{self, Read, Write};
 use warplab_grid::{counted, grouped};
 
@@ -55,8 +54,13 @@ pub(super) fn read(
 }
 
 pub(super) fn write(out: &mut dyn Write, view: &View) -> io::Result<()> {
-    out.write_all(&header::encode(view)?)?;
-    out.write_all(view.bytes)
+    if view.element != ElementType::BF16 {
+        out.write_all(&header::encode(view)?)?;
+        return out.write_all(view.bytes);
+    }
+    // NumPy has no bf16. Each is the upper half of the f32 that equals it.
+    out.write_all(&header::encode(&View { element: ElementType::F32, ..*view })?)?;
+    view.bytes.as_chunks().0.iter().try_for_each(|&[low, high]| out.write_all(&[0, 0, low, high]))
 }
 
 fn check_length(expected: u128, found: u128) -> Result<(), Problem> {
@@ -75,50 +79,23 @@ fn check_length(expected: u128, found: u128) -> Result<(), Problem> {
     }))
 }
 
-impl Stored {
-    fn size(self) -> usize {
-        match self {
-            Self::Plain(element) => element.size(),
-            Self::Half => 2,
-        }
-    }
-
-    fn decode(self, bytes: &[u8]) -> Value {
-        match self {
-            Self::Plain(element) => element.decode(bytes),
-            Self::Half => Value::Float(from_half(u16::from_le_bytes([bytes[0], bytes[1]]))),
-        }
-    }
-}
-
-/// IEEE binary16: a sign, 5 bits of exponent and 10 of fraction.
-fn from_half(bits: u16) -> f64 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023));
-    let magnitude = match exponent {
-        0 => fraction * 2_f64.powi(-24),
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        _ => (1024.0 + fraction) * 2_f64.powi(exponent - 25),
-    };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
-}
-
 /// Changes the type of elements, and counts those that it had to round.
 struct Converter {
-    from: Stored,
+    from: ElementType,
     to: ElementType,
     seen: u64,
     rounded: u64,
 }
 
 impl Converter {
-    fn new(from: Stored, wanted: Option<ElementType>) -> Self {
-        let own = if let Stored::Plain(element) = from { element } else { ElementType::F32 };
+    fn new(from: ElementType, wanted: Option<ElementType>) -> Self {
+        // Halves stay halves only when they are asked for.
+        let own = if from == ElementType::F16 { ElementType::F32 } else { from };
         Self { from, to: wanted.unwrap_or(own), seen: 0, rounded: 0 }
     }
 
     fn push(&mut self, chunk: &[u8], store: &mut Store) -> Result<(), Problem> {
-        if self.from == Stored::Plain(self.to) {
+        if self.from == self.to {
             return store.push(chunk);
         }
         let mut converted = Vec::new();
@@ -139,11 +116,7 @@ impl Converter {
     }
 
     fn notice(&self) -> Option<String> {
-        let from = match self.from {
-            Stored::Plain(element) if element == self.to => return None,
-            Stored::Plain(element) => element.to_string(),
-            Stored::Half => "f16".to_owned(),
-        };
+        let from = Some(self.from).filter(|&from| from != self.to)?;
         let effect = match self.rounded {
             0 => "changed no value".to_owned(),
             rounded => format!("rounded {} of {}", grouped(rounded), counted(self.seen, "value")),

@@ -39,6 +39,7 @@ impl Session {
         let options = Options {
             checks: settings.checks,
             max_steps: settings.max_steps,
+            registers: Some(function.registers()),
             ..Options::default()
         };
         let mut outcome = self.simulator.launch(&function.kernel, launch, parameters, options)?;
@@ -184,6 +185,7 @@ fn touches(finding: &mut Finding) -> Vec<&mut Touch> {
         | Fault::Misaligned(touch)
         | Fault::UninitializedRead(touch)
         | Fault::CopiedPadding(touch)
+        | Fault::CopyInFlight { touch, .. }
         | Fault::DataRace(Race { touch, .. }) => vec![touch],
         _ => Vec::new(),
     }

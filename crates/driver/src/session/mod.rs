@@ -114,6 +114,7 @@ impl From<Error> for Refusal {
         let code = match &error {
             Error::Parse(_) | Error::Target { .. } | Error::TooLarge { .. } => code::INVALID_PTX,
             Error::Unsupported(_) => code::NOT_SUPPORTED,
+            Error::NotResident(_) => code::COOPERATIVE_LAUNCH_TOO_LARGE,
             Error::NoSuchKernel(_) => code::NOT_FOUND,
             Error::OutOfMemory { .. } => code::OUT_OF_MEMORY,
             Error::Launch(error)

@@ -28,7 +28,8 @@ pub enum AluOp {
     },
     Bits(BitOp, Type),
     Float(FloatOp, Type, FloatMode),
-    /// `setp` and `set`. The second destination of `setp` gets the complement.
+    /// `setp` and `set`. The second destination of `setp` gets the complement or, with a pair, the
+    /// outcome for the upper halves.
     Compare(Comparison),
     Convert(Conversion),
 }
@@ -173,10 +174,16 @@ pub enum FloatClass {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct FloatMode {
     pub rounding: Rounding,
-    /// Subnormal f32 inputs and results become zero.
+    /// Subnormal inputs and results become zero.
     pub ftz: bool,
     /// The result is clamped: to 0 to 1 for a float, to the type's range for an integer.
     pub sat: bool,
+    /// A negative result becomes zero.
+    pub relu: bool,
+    /// An infinite result becomes the largest finite one.
+    pub satfinite: bool,
+    /// `min` and `max` compare magnitudes, and the result has the sign of the operands' product.
+    pub xorsign_abs: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -215,7 +222,7 @@ pub enum Logic {
     Xor,
 }
 
-/// `cvt`
+/// `cvt`. A pair is made of two sources, the upper half first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Conversion {
     pub to: Type,

@@ -1,6 +1,6 @@
 //! Instructions. Those that only compute are all [`Op::Alu`].
 
-use super::{Address, AluOp, Condition, Operand, Reg, SourceLine, Space, Type};
+use super::{Address, AluOp, Async, Condition, Operand, Reg, SourceLine, Space, Type};
 
 /// One instruction and where it came from.
 #[derive(Debug, Clone, PartialEq)]
@@ -46,6 +46,7 @@ pub enum Op {
         value: Operand,
         compare: Option<Operand>,
     },
+    Async(Async),
     /// `membar` and `fence`.
     Fence {
         scope: Scope,
@@ -177,6 +178,10 @@ pub enum AtomicOp {
     Xor,
     Exch,
     Cas,
+    /// What [`Async::Arrive`] does to its barrier. No `atom` spells it.
+    Arrive {
+        drop: bool,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

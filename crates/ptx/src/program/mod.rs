@@ -1,6 +1,7 @@
 //! The program that the reader produces. Every index in it is in range.
 
 mod alu;
+mod asynchronous;
 mod instruction;
 mod module;
 mod operand;
@@ -10,6 +11,7 @@ mod target;
 mod types;
 
 pub use alu::*;
+pub use asynchronous::*;
 pub use instruction::*;
 pub use module::*;
 pub use operand::*;

@@ -59,6 +59,11 @@ pub enum Special {
     SmId,
     NSmId,
     GridId,
+    /// `%envreg1` and `%envreg2`: half of the address at which a cooperative launch keeps its
+    /// barrier. It is null in any other launch.
+    GridWorkspace {
+        upper: bool,
+    },
     LanemaskEq,
     LanemaskLe,
     LanemaskLt,

@@ -42,6 +42,7 @@ impl AluOp {
             Self::Float(op, t, _) => float(op, t),
             Self::Compare(c) if c.combine.is_some() => of(c.result, &[c.ty, c.ty, Type::Pred]),
             Self::Compare(c) => of(c.result, &[c.ty; 2]),
+            Self::Convert(c) if c.to.is_pair() => of(c.to, &[c.from; 2]),
             Self::Convert(c) => of(c.to, &[c.from]),
         }
     }

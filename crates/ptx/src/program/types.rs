@@ -18,6 +18,11 @@ pub enum Type {
     S64,
     F32,
     F64,
+    F16,
+    BF16,
+    /// Two f16 values in 32 bits, on which an instruction acts separately.
+    F16x2,
+    BF16x2,
 }
 
 impl Type {
@@ -25,15 +30,15 @@ impl Type {
     pub fn named(name: &str) -> Option<Self> {
         use Type::*;
         let all = [B32, B64, U32, U64, S32, S64, F32, F64, Pred, B16, U16, S16, B8, U8, S8];
-        all.into_iter().find(|ty| ty.name() == name)
+        all.into_iter().chain([F16, BF16, F16x2, BF16x2]).find(|ty| ty.name() == name)
     }
 
     pub const fn bits(self) -> u32 {
         match self {
             Self::Pred => 1,
             Self::B8 | Self::U8 | Self::S8 => 8,
-            Self::B16 | Self::U16 | Self::S16 => 16,
-            Self::B32 | Self::U32 | Self::S32 | Self::F32 => 32,
+            Self::B16 | Self::U16 | Self::S16 | Self::F16 | Self::BF16 => 16,
+            Self::B32 | Self::U32 | Self::S32 | Self::F32 | Self::F16x2 | Self::BF16x2 => 32,
             Self::B64 | Self::U64 | Self::S64 | Self::F64 => 64,
         }
     }
@@ -57,7 +62,40 @@ impl Type {
     }
 
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F32 | Self::F64)
+        matches!(self, Self::F32 | Self::F64) || self.is_half()
+    }
+
+    /// f16, bf16, or a pair of either.
+    pub const fn is_half(self) -> bool {
+        matches!(self, Self::F16 | Self::BF16 | Self::F16x2 | Self::BF16x2)
+    }
+
+    /// The type of each part of a pair. Any other type is its own.
+    pub const fn element(self) -> Self {
+        match self {
+            Self::F16x2 => Self::F16,
+            Self::BF16x2 => Self::BF16,
+            _ => self,
+        }
+    }
+
+    pub const fn is_pair(self) -> bool {
+        matches!(self, Self::F16x2 | Self::BF16x2)
+    }
+
+    /// Of a float, the bits after the point.
+    pub const fn fraction_bits(self) -> u32 {
+        match self.element() {
+            Self::F16 => 10,
+            Self::BF16 => 7,
+            Self::F32 => 23,
+            _ => 52,
+        }
+    }
+
+    /// Of a float, the bits of infinity.
+    pub const fn infinity(self) -> u64 {
+        self.element().mask() >> 1 >> self.fraction_bits() << self.fraction_bits()
     }
 
     /// The name in PTX, without the dot.
@@ -78,6 +116,10 @@ impl Type {
             Self::S64 => "s64",
             Self::F32 => "f32",
             Self::F64 => "f64",
+            Self::F16 => "f16",
+            Self::BF16 => "bf16",
+            Self::F16x2 => "f16x2",
+            Self::BF16x2 => "bf16x2",
         }
     }
 }

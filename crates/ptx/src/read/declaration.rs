@@ -47,7 +47,7 @@ impl<'t> Cursor<'t> {
                 "attribute" => self.skip_past(")")?,
                 "v2" => count = 2,
                 "v4" => count = 4,
-                // Types that the simulator does not compute with still have a size.
+                // Compilers keep halves in untyped registers, so a declaration gives only a size.
                 "f16" | "bf16" => ty = Some(Type::B16),
                 "f16x2" | "bf16x2" => ty = Some(Type::B32),
                 "texref" | "samplerref" | "surfref" => ty = Some(Type::B64),

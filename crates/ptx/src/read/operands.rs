@@ -52,14 +52,16 @@ impl<'t> BodyReader<'_, 't> {
             Some(Name::UnusedRegister(_)) => refuse(TOO_MANY_REGISTERS),
             Some(Name::VectorRegister) => refuse("vector and 128-bit registers are not simulated"),
             Some(name) if stem == token.text => Ok(name),
-            None if matches!(stem, "%envreg1" | "%envreg2") => {
-                refuse("cooperative launches, which `this_grid()` asks about, are not simulated")
-            }
             None if UNSIMULATED_SPECIALS.iter().any(|start| stem.starts_with(start)) => {
                 refuse("this special register is not simulated")
             }
             _ => Err(self.reader.cursor.fault(token, "is not declared").into()),
         }
+    }
+
+    pub fn is_predicate(&mut self, text: &'t str) -> bool {
+        let name = self.look_up(text);
+        matches!(name, Some(Name::Register(reg)) if self.body.registers[reg.0 as usize] == Type::Pred)
     }
 
     /// A register that the text does not name.
@@ -107,7 +109,7 @@ impl<'t> BodyReader<'_, 't> {
         let same_width = declared.bits() == ty.bits();
         let kinds_agree = match (declared.is_float(), ty.is_float()) {
             _ if declared.is_untyped() || ty.is_untyped() => true,
-            (true, true) => same_width,
+            (true, true) => declared == ty,
             (false, true) => fit == Fit::Element,
             (is_float, false) => !is_float,
         };
@@ -254,6 +256,8 @@ fn predefined(name: &str) -> Option<Operand> {
         ("%nwarpid", None) => NWarpId,
         ("%smid", None) => SmId,
         ("%nsmid", None) => NSmId,
+        ("%envreg1", None) => GridWorkspace { upper: true },
+        ("%envreg2", None) => GridWorkspace { upper: false },
         ("%gridid", None) => GridId,
         ("%lanemask_eq", None) => LanemaskEq,
         ("%lanemask_le", None) => LanemaskLe,

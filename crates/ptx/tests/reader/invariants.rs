@@ -55,6 +55,7 @@ fn check_op(module: &Module, body: &Body, op: &Op) {
         }
         Op::Load { access, dst } => operand(&access.address.base) && dst.iter().all(register),
         Op::Store { access, src } => operand(&access.address.base) && src.iter().all(operand),
+        Op::Async(op) => op.operands().iter().all(operand) && op.destination().iter().all(register),
         Op::Branch { target } => label(target),
         Op::BranchTable { index, targets } => operand(index) && targets.iter().all(label),
         Op::Barrier { kind: BarrierKind::Reduce { dst, .. }, .. } | Op::Shuffle { dst, .. } => {

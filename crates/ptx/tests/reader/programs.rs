@@ -9,7 +9,7 @@ fn a_signature_is_readable_though_the_kernel_is_refused() {
         .func helper() { .reg .b64 %a; .shared .align 8 .b8 second[16]; mov.u64 %a, second; }
         .entry k(.param .u8 a, .param .u64 .ptr .global .align 256 b, .param .align 16 .b8 c[20], .param .f16 d)
         .maxntid 16, 8 .minnctapersm 2 {
-            cp.async.ca.shared.global [first], [dynamic], 4;
+            cp.async.bulk.shared::cta.global [first], [dynamic], 16;
             call helper;
         }",
     );
@@ -28,21 +28,22 @@ fn a_signature_is_readable_though_the_kernel_is_refused() {
 #[test]
 fn a_refusal_blocks_only_the_kernels_that_reach_it() {
     let module = module(
-        ".func half() { .reg .b16 %h; add.f16 %h, %h, %h; }
-        .global .u64 table[] = {half};
+        ".func stop() { brkpt; }
+        .global .u64 table[] = {stop};
         .extern .func elsewhere();
         .entry clean() { ret; }
-        .entry direct() { call half; }
+        .entry direct() { call stop; }
         .entry through_a_table() { .reg .b64 %a; ld.global.u64 %a, [table]; }
         .entry unlinked() { call elsewhere; }",
     );
     let verdict =
         |name| module.runnable(module.kernel(name).unwrap()).map_err(|error| error.to_string());
-    let half =
-        Err("PTX line 2: `add.f16` is not supported: half precision is not simulated".to_owned());
+    let refused =
+        Err("PTX line 2: `brkpt` is not supported: debugger breakpoints are not simulated"
+            .to_owned());
     assert_eq!(
         [verdict("clean"), verdict("direct"), verdict("through_a_table")],
-        [Ok(()), half.clone(), half]
+        [Ok(()), refused.clone(), refused]
     );
     assert!(verdict("unlinked").unwrap_err().contains("`elsewhere`"));
 }
@@ -58,10 +59,9 @@ fn missing_features_are_refused_by_name() {
         ("tex.1d.v4.f32.s32 {%f0,%f1,%f2,%f3}, [%rd0, {%r0}];", "tex.1d", "textures"),
         ("barrier.cluster.arrive;", "barrier.cluster.arrive", "clusters"),
         ("ld.shared::cluster.u32 %r0, [%r1];", "ld.shared::cluster.u32", "clusters"),
-        ("cp.async.wait_all;", "cp.async.wait_all", "asynchronous"),
-        ("cvt.rn.bf16x2.f32 %r0, %f0, %f1;", "cvt.rn.bf16x2.f32", "half precision"),
+        ("cp.async.bulk.commit_group;", "cp.async.bulk", "bulk copies"),
+        ("cvt.rn.satfinite.e4m3x2.f32 %r0, %f0, %f1;", "cvt.rn", "8 bits"),
         ("mov.u32 %r0, %clusterid.x;", "%clusterid.x", "special register"),
-        ("mov.u32 %r0, %envreg2;", "%envreg2", "cooperative launches"),
         ("vabsdiff4.u32.u32.u32 %r0, %r1, %r2, %r3;", "vabsdiff4", "SIMD"),
         ("alloca.u64 %rd0, %rd1;", "alloca", "run-time size"),
         ("addd.u32 %r0, %r1, %r2;", "addd.u32", "misspelt"),

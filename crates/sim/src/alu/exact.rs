@@ -74,10 +74,10 @@ impl Exact {
         }
     }
 
-    /// Whether this rounds to less than the least normal f32, given all the bits of a normal one.
-    pub fn is_tiny(self, rounding: Rounding) -> bool {
-        let doubled = Self { exponent: self.exponent + 1, ..self }.round(Type::F32, rounding);
-        f32::from_bits(doubled as u32).abs() < 2.0 * f32::MIN_POSITIVE
+    /// Whether this rounds to less than the least normal `ty`, given all the bits of a normal one.
+    pub fn is_tiny(self, ty: Type, rounding: Rounding) -> bool {
+        let doubled = Self { exponent: self.exponent + 1, ..self }.round(ty, rounding);
+        doubled & ty.mask() >> 1 < 2 << ty.fraction_bits()
     }
 
     /// Moves the highest bit to place 125, which leaves room for a sum.
@@ -86,10 +86,11 @@ impl Exact {
         Self { mantissa: self.mantissa << shift, exponent: self.exponent - shift as i32, ..self }
     }
 
-    /// The bits of the f32 or f64 that this rounds to.
+    /// The bits of the float that this rounds to.
     pub fn round(self, ty: Type, rounding: Rounding) -> u64 {
-        let (fraction_bits, least_exponent, infinity) =
-            if ty == Type::F32 { (23, -149, 0xFF << 23) } else { (52, -1074, 0x7FF << 52) };
+        let (fraction_bits, infinity) = (ty.fraction_bits() as i32, u128::from(ty.infinity()));
+        let bias = (infinity >> fraction_bits) as i32 / 2;
+        let least_exponent = 1 - bias - fraction_bits;
         let sign = u64::from(self.negative) << (ty.bits() - 1);
         if self.mantissa == 0 {
             return sign;

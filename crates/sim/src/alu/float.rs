@@ -1,16 +1,23 @@
-//! f32 and f64 arithmetic. Values travel as f64, which holds every f32 exactly.
+//! Floating-point arithmetic. Values travel as f64, which holds every narrower float exactly.
 
+use half::{bf16, f16};
 use warplab_ptx::{Approx, FloatClass, FloatMode, FloatOp, Rounding, Type};
 
 use super::exact::Exact;
 
 /// The one NaN that a GPU's f32 arithmetic gives.
 pub const NAN32: u32 = 0x7FFF_FFFF;
-const LEAST_NORMAL32: u64 = f32::MIN_POSITIVE.to_bits() as u64;
+/// The same for f16 and bf16.
+pub const NAN16: u16 = 0x7FFF;
 
 pub fn value(ty: Type, ftz: bool, bits: u64) -> f64 {
     let bits = if ftz { flushed(ty, bits) } else { bits };
-    if ty == Type::F32 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) }
+    match ty {
+        Type::F32 => f32::from_bits(bits as u32).into(),
+        Type::F16 => f16::from_bits(bits as u16).to_f64_const(),
+        Type::BF16 => bf16::from_bits(bits as u16).to_f64_const(),
+        _ => f64::from_bits(bits),
+    }
 }
 
 /// The bits of the nearest value of `ty`.
@@ -18,18 +25,26 @@ pub fn nearest(ty: Type, value: f64) -> u64 {
     match ty {
         Type::F32 if value.is_nan() => NAN32.into(),
         Type::F32 => (value as f32).to_bits().into(),
-        _ => value.to_bits(),
+        Type::F64 => value.to_bits(),
+        _ if value.is_nan() => NAN16.into(),
+        _ if value.is_infinite() => ty.infinity() | if value < 0.0 { sign_bit(ty) } else { 0 },
+        _ => Exact::of_float(value).round(ty, Rounding::NearestEven),
     }
 }
 
-/// Applies `.sat` and `.ftz` to a result.
+/// Applies `.ftz` and the clamps to a result.
 pub fn finish(ty: Type, mode: FloatMode, bits: u64) -> u64 {
     let bits = if mode.ftz { flushed(ty, bits) } else { bits };
-    if !mode.sat {
+    if !(mode.sat || mode.relu || mode.satfinite) {
         return bits;
     }
-    let result = value(ty, false, bits);
-    if result > 0.0 { nearest(ty, result.min(1.0)) } else { 0 }
+    match value(ty, false, bits) {
+        result if mode.sat && result > 0.0 => nearest(ty, result.min(1.0)),
+        _ if mode.sat => 0,
+        result if mode.relu && result <= 0.0 => 0,
+        result if mode.satfinite && result.is_infinite() => bits - 1,
+        _ => bits,
+    }
 }
 
 fn sign_bit(ty: Type) -> u64 {
@@ -37,11 +52,7 @@ fn sign_bit(ty: Type) -> u64 {
 }
 
 fn is_subnormal(ty: Type, bits: u64) -> bool {
-    if ty == Type::F32 {
-        f32::from_bits(bits as u32).is_subnormal()
-    } else {
-        f64::from_bits(bits).is_subnormal()
-    }
+    (1..1 << ty.fraction_bits()).contains(&(bits & (sign_bit(ty) - 1)))
 }
 
 fn flushed(ty: Type, bits: u64) -> u64 {
@@ -49,18 +60,23 @@ fn flushed(ty: Type, bits: u64) -> u64 {
 }
 
 pub fn eval(op: FloatOp, ty: Type, mode: FloatMode, bits: [u64; 3]) -> u64 {
+    if ty.is_pair() {
+        return pairwise(bits, |bits| eval(op, ty.element(), mode, bits));
+    }
     let [a, b, c] = bits.map(|bits| value(ty, mode.ftz, bits));
     let (sign, magnitude) = (sign_bit(ty), sign_bit(ty) - 1);
     let rounding = mode.rounding;
-    // f64 has over twice the bits of f32, so rounding these twice gives what rounding once does.
+    // f64 has over twice the bits of any narrower float, so rounding twice gives what rounding once
+    // does. That fails only for a fused multiply-add, which the host has none of for halves.
+    let host_rounds = rounding == Rounding::NearestEven && !(op == FloatOp::Fma && ty.is_half());
     let round = |host: f64, exact: &dyn Fn([Exact; 3]) -> Exact, operands: [f64; 3]| {
         let finite = operands.iter().all(|x| x.is_finite()) && !host.is_nan();
         let exact = || exact(operands.map(Exact::of_float));
-        let is_hosts = rounding == Rounding::NearestEven || !finite;
+        let is_hosts = host_rounds || !finite;
         let rounded = if is_hosts { nearest(ty, host) } else { exact().round(ty, rounding) };
         // A GPU flushes a result that would be normal only by rounding as coarsely as a subnormal.
-        let is_least_normal = ty == Type::F32 && rounded & magnitude == LEAST_NORMAL32;
-        if mode.ftz && is_least_normal && finite && exact().is_tiny(rounding) {
+        let is_least_normal = rounded & magnitude == 1 << ty.fraction_bits();
+        if mode.ftz && is_least_normal && finite && exact().is_tiny(ty, rounding) {
             return rounded & sign;
         }
         rounded
@@ -85,6 +101,11 @@ pub fn eval(op: FloatOp, ty: Type, mode: FloatMode, bits: [u64; 3]) -> u64 {
         FloatOp::Abs => bits[0] & magnitude,
         FloatOp::Neg => (bits[0] ^ sign) & ty.mask(),
         FloatOp::Copysign => bits[0] & sign | bits[1] & magnitude,
+        FloatOp::Min { .. } | FloatOp::Max { .. } if mode.xorsign_abs => {
+            let plain = FloatMode { xorsign_abs: false, ..mode };
+            let size = eval(op, ty, plain, bits.map(|bits| bits & magnitude));
+            if size > ty.infinity() { size } else { size | (bits[0] ^ bits[1]) & sign }
+        }
         FloatOp::Min { nan } => nearest(ty, extreme(a, b, nan, a.total_cmp(&b).is_le())),
         FloatOp::Max { nan } => nearest(ty, extreme(a, b, nan, a.total_cmp(&b).is_ge())),
         FloatOp::Test(class) => return is_in(class, a, is_subnormal(ty, bits[0])).into(),
@@ -96,6 +117,12 @@ pub fn eval(op: FloatOp, ty: Type, mode: FloatMode, bits: [u64; 3]) -> u64 {
         FloatOp::Approx(op) => nearest(ty, approximate(op, a, b)),
     };
     finish(ty, mode, result)
+}
+
+/// Applies `operation` to the lower halves of its operands, and to the upper.
+pub fn pairwise<const N: usize>(operands: [u64; N], operation: impl Fn([u64; N]) -> u64) -> u64 {
+    let half = |shift: u32| operation(operands.map(|bits| bits >> shift & 0xFFFF)) << shift;
+    half(0) | half(16)
 }
 
 fn fused(ty: Type, a: f64, b: f64, c: f64) -> f64 {

@@ -2,12 +2,13 @@
 //!
 //! Each must agree with [`eval`](super::eval), which serves all the others.
 
+use half::{bf16, f16};
 use warplab_ptx::Type::{self, *};
 use warplab_ptx::{
     AluOp, BitOp, Comparison, Conversion, FloatMode, FloatOp, Half, IntOp, Relation, Rounding,
 };
 
-use super::float::NAN32;
+use super::float::{NAN16, NAN32};
 use super::lanes::{LANES, LaneFn, Row};
 
 /// A value as it lies in a register.
@@ -41,6 +42,8 @@ lane_types! {
     u64: |bits| bits, |value| value;
     i64: |bits| bits as i64, |value| value as u64;
     f32: |bits| f32::from_bits(bits as u32), |value| if value.is_nan() { NAN32 } else { value.to_bits() }.into();
+    f16: |bits| f16::from_bits(bits as u16), |value| if value.is_nan() { NAN16 } else { value.to_bits() }.into();
+    bf16: |bits| bf16::from_bits(bits as u16), |value| if value.is_nan() { NAN16 } else { value.to_bits() }.into();
     f64: |bits| f64::from_bits(bits), |value| value.to_bits();
 }
 
@@ -185,7 +188,7 @@ fn compare(relation: Relation, ty: Type) -> Option<LaneFn> {
         (F32, true, false, true, true) => lanes!(|a: f32, b: f32| a != b),
         (F32, .., false) => ordered!(f32, false),
         (F32, .., true) => ordered!(f32, true),
-        (F64, ..) => return None,
+        _ if ty.is_float() => return None,
         (U64 | S64 | B64, false, true, false, _) => lanes!(|a: u64, b: u64| a == b),
         (U64 | S64 | B64, true, false, true, _) => lanes!(|a: u64, b: u64| a != b),
         (_, false, true, false, _) => lanes!(|a: u32, b: u32| a == b),
@@ -220,7 +223,8 @@ fn relate<
 }
 
 fn convert(Conversion { to, from, mode, integral, register }: Conversion) -> Option<LaneFn> {
-    if mode.ftz || mode.sat || (to.is_signed() && register.bits() != to.bits()) {
+    let clamps = mode.sat || mode.relu || mode.satfinite;
+    if mode.ftz || clamps || (to.is_signed() && register.bits() != to.bits()) {
         return None;
     }
     Some(match (to, from, mode.rounding) {
@@ -233,6 +237,10 @@ fn convert(Conversion { to, from, mode, integral, register }: Conversion) -> Opt
         (F32, S32, Rounding::NearestEven) => lanes!(|a: i32| a as f32),
         (F32, U32, Rounding::NearestEven) => lanes!(|a: u32| a as f32),
         (F32, F64, Rounding::NearestEven) => lanes!(|a: f64| a as f32),
+        (F32, F16, _) => lanes!(|a: f16| a.to_f32_const()),
+        (F32, BF16, _) => lanes!(|a: bf16| a.to_f32_const()),
+        (F16, F32, Rounding::NearestEven) => lanes!(|a: f32| f16::from_f32_const(a)),
+        (BF16, F32, Rounding::NearestEven) => lanes!(|a: f32| bf16::from_f32_const(a)),
         (F64, F32, _) => lanes!(|a: f32| f64::from(a)),
         (S32, F32, Rounding::Zero) if integral => lanes!(|a: f32| a as i32),
         _ => return None,

@@ -8,6 +8,7 @@ mod float;
 mod hot;
 mod integer;
 pub mod lanes;
+pub(crate) mod mbarrier;
 #[cfg(test)]
 mod tests;
 
@@ -32,7 +33,7 @@ pub fn eval(op: &AluOp, sources: [u64; 4]) -> [u64; 4] {
         AluOp::Bits(op, ty) => one(bits::eval(op, ty, sources)),
         AluOp::Float(op, ty, mode) => one(float::eval(op, ty, mode, [a, b, c])),
         AluOp::Compare(comparison) => two(compare::eval(comparison, [a, b, c])),
-        AluOp::Convert(conversion) => one(convert::eval(conversion, a)),
+        AluOp::Convert(conversion) => one(convert::eval(conversion, [a, b])),
     }
 }
 
@@ -58,6 +59,7 @@ pub fn atomic(op: AtomicOp, ty: Type, space: Space, old: u64, value: u64, compar
         AtomicOp::And => old & value,
         AtomicOp::Or => old | value,
         AtomicOp::Xor => old ^ value,
+        AtomicOp::Arrive { drop } => mbarrier::arrive(old, value, drop),
         AtomicOp::Cas if old != compare => old,
         AtomicOp::Cas | AtomicOp::Exch => value,
     }

@@ -140,10 +140,10 @@ fn the_fast_fma_does_not_round_twice() {
 
 #[test]
 fn fast_forms_agree_with_the_scalar_ones() {
-    const TYPES: &str = "pred b16 b32 b64 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64";
+    const TYPES: &str = "pred b16 b32 b64 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64 f16 bf16 f16x2";
     const NAMES: &str = "selp add sub neg abs mul mul.lo mad.lo mul.wide mad.wide div div.rn rem min max and or xor \
         not shl shr sqrt.rn fma.rn setp.eq setp.ne setp.lt setp.le setp.gt setp.ge setp.equ setp.neu setp.ltu \
-        setp.leu setp.gtu setp.geu setp.num setp.nan cvt.rn.f32 cvt.rzi.s32";
+        setp.leu setp.gtu setp.geu setp.num setp.nan cvt.rn.f32 cvt.rn.f16 cvt.rn.bf16 cvt.rn.relu.f16 cvt.rzi.s32";
     let conversions = TYPES.split(' ').map(|to| format!("cvt.{to}"));
     let mut compared = 0;
     for name in NAMES.split(' ').map(String::from).chain(conversions) {

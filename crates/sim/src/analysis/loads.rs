@@ -66,6 +66,7 @@ fn operands(op: &Op) -> Vec<Operand> {
             [access.address.base, value].into_iter().chain(compare).collect()
         }
         Op::ConvertAddress { src, .. } | Op::IsSpace { src, .. } => vec![src],
+        Op::Async(op) => op.operands(),
         Op::BranchTable { index, .. } => vec![index],
         Op::Call { callee: Callee::Indirect(reg), .. } => vec![Operand::Reg(reg)],
         Op::Barrier { id, threads, .. } => std::iter::once(id).chain(threads).collect(),

@@ -9,7 +9,7 @@ use crate::observe::{At, LaunchInfo, Origin, Site};
 use loads::Load;
 use std::sync::{Arc, OnceLock};
 use warplab_grid::{Dim3, Launch, WARP_SIZE};
-use warplab_ptx::{Callee, Instruction, Module, Op, Order};
+use warplab_ptx::{Async, Callee, Instruction, Module, Op, Order};
 
 pub(crate) struct Code {
     module: Arc<Module>,
@@ -18,6 +18,7 @@ pub(crate) struct Code {
     /// For each site; worked out only if the checks are on.
     loads: OnceLock<Vec<Load>>,
     pub has_barrier: bool,
+    pub has_async_copies: bool,
     /// Some write is atomic, volatile or ordered.
     pub has_flags: bool,
 }
@@ -31,11 +32,13 @@ impl Code {
             launch: info.launch,
             loads: OnceLock::new(),
             has_barrier: false,
+            has_async_copies: false,
             has_flags: false,
         };
         for site in 0..code.sites() as Site {
             match code.instruction(site).op {
                 Op::Barrier { .. } => code.has_barrier = true,
+                Op::Async(Async::Copy { .. }) => code.has_async_copies = true,
                 Op::Atomic { .. } => code.has_flags = true,
                 Op::Store { access, .. } => code.has_flags |= access.order != Order::Weak,
                 _ => {}

@@ -16,6 +16,7 @@ fn line(source: &Source) -> Line {
 
 pub(super) fn findings(mut entries: Vec<(Cause, Finding)>) -> Vec<Finding> {
     drop_reads_that_came_too_early(&mut entries);
+    drop_races_with_copies_in_flight(&mut entries);
     let entries = merge_by(
         entries,
         |(cause, finding)| identity(*cause, finding),
@@ -69,6 +70,24 @@ fn drop_reads_that_came_too_early(entries: &mut Vec<(Cause, Finding)>) {
     let early: FxHashSet<_> = entries.iter().filter_map(early_read).collect();
     entries.retain(|(cause, finding)| match cause {
         Cause::Uninitialized(place) => !early.contains(&(*place, line(&finding.source))),
+        _ => true,
+    });
+}
+
+/// An access that comes before its copy's wait also races with the copy, or with the wait. The
+/// mistake is the order of the access and the wait.
+fn drop_races_with_copies_in_flight(entries: &mut Vec<(Cause, Finding)>) {
+    let early_access = |(cause, finding): &(Cause, Finding)| match cause {
+        Cause::InFlight(place) => Some((*place, line(&finding.source))),
+        _ => None,
+    };
+    let early: FxHashSet<_> = entries.iter().filter_map(early_access).collect();
+    entries.retain(|(cause, finding)| match (cause, &finding.fault) {
+        (Cause::Race { place, .. }, Fault::DataRace(race)) => {
+            ![&finding.source, &race.other.source]
+                .iter()
+                .any(|at| early.contains(&(*place, line(at))))
+        }
         _ => true,
     });
 }

@@ -56,6 +56,7 @@ pub(super) fn trap(at: At, trap: &Trap, reporter: &mut Reporter) {
     reporter.report(reporter.culprits(at, at.lanes), Cause::Trap, |_| {
         Fault::Trap(match *trap {
             Trap::Instruction => Stop::Panic,
+            Trap::NotCooperative => Stop::NotCooperative,
             Trap::Assert { ref message, .. } => Stop::Assertion { condition: message.clone() },
             Trap::BadFree { twice: true, .. } => Stop::DoubleFree,
             Trap::BadFree { address, .. } => Stop::BadFree { address },

@@ -4,6 +4,7 @@ mod barrier;
 mod byte_set;
 mod distinct;
 mod faults;
+mod in_flight;
 mod initialized;
 mod observer;
 mod race;

@@ -1,6 +1,7 @@
 //! Hands each event of a batch of blocks to the checks that care about it.
 
 use super::barrier::Barriers;
+use super::in_flight::InFlight;
 use super::initialized::{Initialized, Reads};
 use super::race::Detector;
 use super::runs::{self, Run as LaneRun};
@@ -8,7 +9,9 @@ use super::tally::Reporter;
 use super::{Run, faults, lock};
 use crate::counters::Counter;
 use crate::memory::{Region, Space};
-use crate::observe::{Access, Arrival, At, Halt, Observer, Scope, Stray, Trap, WarpSync};
+use crate::observe::{
+    Access, Arrival, At, CopyGroup, Halt, Observer, Scope, Stray, Trap, WarpSync,
+};
 use warplab_grid::Dim3;
 
 pub(super) struct Checker<'a> {
@@ -23,6 +26,7 @@ struct Plugins<'a> {
     reads: Reads<'a>,
     races: Detector<'a>,
     barriers: Barriers<'a>,
+    in_flight: Option<InFlight<'a>>,
     /// The access in hand, split once for all who look at it.
     runs: Vec<LaneRun>,
 }
@@ -33,6 +37,7 @@ impl<'a> Checker<'a> {
             reads: Reads::new(initialized, run.shared_bytes),
             races: run.races.detector(&run.code),
             barriers: Barriers::new(&run.code),
+            in_flight: InFlight::new(&run.code, run.shared_bytes),
             runs: Vec::new(),
         });
         Self { run, counter: Counter::new(&run.code), reporter: Reporter::new(&run.code), plugins }
@@ -46,6 +51,7 @@ impl Observer for Checker<'_> {
             plugins.reads.block_begin();
             plugins.races.block_begin(linear);
             plugins.barriers.block_begin();
+            plugins.in_flight.iter_mut().for_each(InFlight::block_begin);
         }
     }
 
@@ -68,7 +74,7 @@ impl Observer for Checker<'_> {
             return;
         }
         self.counter.access(access);
-        if let Some(Plugins { reads, races, barriers, runs }) = &mut self.plugins {
+        if let Some(Plugins { reads, races, barriers, in_flight, runs }) = &mut self.plugins {
             runs::split(access, runs);
             let load = self.run.code.load(access.at.site);
             if load.unused != 0 {
@@ -77,6 +83,9 @@ impl Observer for Checker<'_> {
             reads.access(access, runs, &mut self.reporter);
             races.access(access, runs, &mut self.reporter);
             barriers.access(access.at);
+            if let Some(in_flight) = in_flight {
+                in_flight.access(access, runs, &mut self.reporter);
+            }
         }
     }
 
@@ -89,6 +98,12 @@ impl Observer for Checker<'_> {
     fn fence(&mut self, at: At, scope: Scope) {
         if let Some(plugins) = &mut self.plugins {
             plugins.races.fence(at, scope);
+        }
+    }
+
+    fn copy_group(&mut self, at: At, step: CopyGroup) {
+        if let Some(Plugins { races, in_flight: Some(in_flight), .. }) = &mut self.plugins {
+            in_flight.group(at, step, |run| races.copy_landed(at, run));
         }
     }
 

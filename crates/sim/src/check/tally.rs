@@ -17,6 +17,7 @@ pub(super) enum Cause {
     Uninitialized(RegionId),
     Padding(RegionId),
     Race { place: RegionId, other: Site, same_value: bool },
+    InFlight(RegionId),
     SplitBarrier { other: Site },
     MissedBarrier { then_accessed: bool },
     WarpMask,

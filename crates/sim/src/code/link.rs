@@ -2,7 +2,9 @@
 
 use super::lower::{Constants, Lowering};
 use super::order::{Order, Place};
-use super::{Action, Callee, Decoded, End, Op, Segment, SharedLayout, SystemCall, Window, layout};
+use super::{
+    Action, Callee, Constant, Decoded, End, Op, Segment, SharedLayout, SystemCall, Window, layout,
+};
 use crate::Error;
 use crate::observe::{Ordering, Origin};
 use std::ops::Range;
@@ -44,6 +46,7 @@ pub fn link(
     let has_ordered_effects = callees.iter().flatten().any(|callee| {
         matches!(callee, Callee::System(SystemCall::Printf | SystemCall::Malloc | SystemCall::Free))
     });
+    let constants = constants.into_list();
     Ok(Decoded {
         module: Arc::clone(module),
         kernel,
@@ -52,7 +55,8 @@ pub fn link(
         segments,
         callees,
         frame: kernel_frame,
-        constants: constants.into_list(),
+        syncs_grid: constants.contains(&Constant::GridWorkspace { upper: false }),
+        constants,
         sites: sites.into(),
         shared,
     })

@@ -31,6 +31,8 @@ pub struct Decoded {
     pub needs_serial: bool,
     /// Has a loop or a call, and so might never end.
     pub may_not_end: bool,
+    /// Looks for the workspace of a cooperative launch, as `grid.sync()` does.
+    pub syncs_grid: bool,
 }
 
 /// Instructions that lanes run through together: only the last can branch or wait.

@@ -56,6 +56,9 @@ pub enum Constant {
     Sms,
     WarpsPerSm,
     LaunchNumber,
+    GridWorkspace {
+        upper: bool,
+    },
     DynamicShared,
     TotalShared,
 }
@@ -83,6 +86,8 @@ pub struct Extend {
 }
 
 impl Extend {
+    pub const NONE: Self = Self { sign: 0, register: u64::MAX };
+
     pub fn new(loaded: ptx::Type, register: ptx::Type) -> Self {
         let widens = loaded.is_signed() && register.bits() > loaded.bits();
         Self { sign: u64::from(widens) << (loaded.bits() - 1), register: register.mask() }
@@ -141,6 +146,10 @@ pub enum Op {
     Fence {
         site: Site,
         scope: Scope,
+    },
+    CopyGroup {
+        site: Site,
+        step: ptx::CopyGroup,
     },
 }
 

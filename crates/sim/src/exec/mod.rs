@@ -39,6 +39,8 @@ pub struct Context<'a> {
     pub sms: u32,
     /// How many blocks the GPU would hold at once.
     pub resident_blocks: usize,
+    /// They are all resident, and have a workspace for `grid.sync()`.
+    pub cooperative: bool,
     pub max_steps: Option<u64>,
     /// Set when a block halts, so that blocks on other host threads stop too.
     pub halted: AtomicBool,

@@ -141,7 +141,9 @@ impl Runner<'_, '_> {
                 Flow::Gone
             }
             End::Trap => {
-                self.trap(site, self.path.lanes, &Trap::Instruction);
+                let lacks_workspace = self.cx.program.syncs_grid && !self.cx.cooperative;
+                let trap = if lacks_workspace { Trap::NotCooperative } else { Trap::Instruction };
+                self.trap(site, self.path.lanes, &trap);
                 Flow::Gone
             }
             End::Barrier(barrier) => self.arrive(site, barrier),

@@ -104,6 +104,10 @@ impl Runner<'_, '_> {
                 let inside = select(lanes, |lane| self.space_of(self.operand(src)[lane]) == space);
                 self.set(dst, lanes, &from_fn(|lane| u64::from(inside >> lane & 1)));
             }
+            Op::CopyGroup { site, step } => {
+                let at = self.path.at(site, lanes);
+                self.block.observers.tell(|observer| observer.copy_group(at, step));
+            }
             Op::Fence { site, scope } => {
                 let at = self.path.at(site, lanes);
                 self.block.observers.tell(|observer| observer.fence(at, scope));

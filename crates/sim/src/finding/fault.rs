@@ -20,6 +20,14 @@ pub enum Fault {
     /// A value that was written only in part is stored elsewhere, and not otherwise used.
     CopiedPadding(Touch),
     DataRace(Race),
+    /// An access to shared memory that `other` fills with `cp.async`, before the wait for that.
+    CopyInFlight {
+        #[serde(flatten)]
+        touch: Touch,
+        other: Party,
+        /// The copy is in no group, and no barrier tracks it.
+        uncommitted: bool,
+    },
     /// The finding's thread waits at one `bar.sync`, and `other` at another.
     SplitBarrier {
         other: Party,
@@ -51,6 +59,8 @@ pub enum Fault {
 pub enum Stop {
     /// A `trap` instruction, which is what a Rust panic compiles to.
     Panic,
+    /// The same in a kernel with `grid.sync()`, whose launch is not cooperative.
+    NotCooperative,
     Assertion {
         condition: String,
     },

@@ -32,7 +32,7 @@ impl Finding {
             Fault::OutOfBounds { .. } | Fault::ReadOnly(_) => Kind::OutOfBounds,
             Fault::Misaligned(_) => Kind::Misaligned,
             Fault::UninitializedRead(_) | Fault::CopiedPadding(_) => Kind::UninitializedRead,
-            Fault::DataRace(_) => Kind::DataRace,
+            Fault::DataRace(_) | Fault::CopyInFlight { .. } => Kind::DataRace,
             Fault::SplitBarrier { .. }
             | Fault::MissedBarrier { .. }
             | Fault::WarpMask { .. }
@@ -60,9 +60,9 @@ impl Finding {
     /// Every place that the finding names, its own first.
     pub fn sources_mut(&mut self) -> impl Iterator<Item = &mut Source> {
         let other = match &mut self.fault {
-            Fault::DataRace(Race { other, .. }) | Fault::SplitBarrier { other } => {
-                Some(&mut other.source)
-            }
+            Fault::DataRace(Race { other, .. })
+            | Fault::CopyInFlight { other, .. }
+            | Fault::SplitBarrier { other } => Some(&mut other.source),
             Fault::MissedBarrier { then_accessed } => then_accessed.as_mut(),
             _ => None,
         };

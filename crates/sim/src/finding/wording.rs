@@ -38,6 +38,9 @@ impl Finding {
             Fault::UninitializedRead(touch) => uninitialized(&who, touch),
             Fault::CopiedPadding(touch) => copied_padding(&who, touch),
             Fault::DataRace(race) => data_race(&who, race, self.block == race.other.block),
+            Fault::CopyInFlight { touch, other, uncommitted } => {
+                copy_in_flight(&who, touch, other, *uncommitted)
+            }
             Fault::SplitBarrier { other } => split_barrier(&who, &self.source, other),
             Fault::MissedBarrier { then_accessed } => missed_barrier(&who, then_accessed.as_ref()),
             Fault::Deadlock => deadlock(&who),
@@ -204,6 +207,26 @@ fn data_race(this: &str, race: &Race, same_block: bool) -> Wording {
     })
 }
 
+fn copy_in_flight(this: &str, touch: &Touch, other: &Party, uncommitted: bool) -> Wording {
+    let title = format!(
+        "{} of {} before the wait for the copy that fills it",
+        touch.action.noun(),
+        touch.place()
+    );
+    let help = match uncommitted {
+        true => {
+            "commit the copy and wait for it first; other threads need a barrier after that wait"
+        }
+        false => {
+            "wait for the copy first, by its group or its `mbarrier`; after a group's wait, other threads need a barrier"
+        }
+    };
+    let mut wording = Wording::new(title, format!("{this} {}", touch.describe()), help);
+    let label = format!("{} starts the copy here", who(other.thread, other.block));
+    wording.other = Some((other.source.clone(), label));
+    wording.note("a barrier alone does not wait for a copy, so a GPU may still hold the old bytes")
+}
+
 const UNIFORM_BARRIER: &str =
     "move the barrier out of the branch, or give every thread the same number of passes";
 
@@ -261,6 +284,10 @@ fn trap(who: &str, stop: &Stop) -> Wording {
         Stop::Panic => (
             "the kernel panicked".into(),
             "look on this line for an index out of range, a division by 0 or a failed assertion",
+        ),
+        Stop::NotCooperative => (
+            "the kernel traps, as `grid.sync()` does unless the launch is cooperative".into(),
+            "launch it cooperatively: `warplab run --cooperative`, or `cuLaunchCooperativeKernel`",
         ),
         Stop::Assertion { condition } => {
             (format!("assertion `{condition}` failed"), "check this thread's index and inputs")

@@ -16,6 +16,15 @@ pub struct Machine<'a> {
     pub heap: &'a Mutex<Table>,
     /// Counted from 1.
     pub launch_number: u64,
+    pub residency: Residency,
+}
+
+/// How the blocks of a launch share the GPU.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Residency {
+    pub blocks_per_sm: u32,
+    /// Where a cooperative launch keeps the counter of `grid.sync()`.
+    pub grid_workspace: Option<u64>,
 }
 
 pub fn context<'a>(
@@ -33,11 +42,7 @@ pub fn context<'a>(
     let (name, base, size) =
         ("the kernel's parameters".into(), address::PARAMS, params.len() as u64);
     let region = Region { id: RegionId::Params, space: Space::Param, name, base, size, start: 0 };
-    let Config { arch, sms, .. } = machine.config;
-    let shared_bytes = program.shared.static_bytes as u32 + launch.shared_bytes;
-    // PTX does not say how many registers a thread needs, so they are taken not to limit.
-    let per_sm =
-        warplab_grid::occupancy(arch, launch.block.count() as u32, 16, shared_bytes).blocks_per_sm;
+    let (sms, per_sm) = (machine.config.sms, machine.residency.blocks_per_sm);
     Context {
         program,
         info,
@@ -50,6 +55,7 @@ pub fn context<'a>(
         output: Mutex::default(),
         sms: sms.max(1),
         resident_blocks: sms.saturating_mul(per_sm).max(1) as usize,
+        cooperative: machine.residency.grid_workspace.is_some(),
         max_steps,
         halted: false.into(),
     }
@@ -82,6 +88,10 @@ fn evaluate(constant: Constant, machine: &Machine, info: &LaunchInfo, params: &W
         Constant::Sms => machine.config.sms.into(),
         Constant::WarpsPerSm => (machine.config.arch.limits().threads_per_sm / WARP_SIZE).into(),
         Constant::LaunchNumber => machine.launch_number,
+        Constant::GridWorkspace { upper } => {
+            let address = machine.residency.grid_workspace.unwrap_or(0);
+            if upper { address >> 32 } else { address & u64::from(u32::MAX) }
+        }
         Constant::DynamicShared => info.launch.shared_bytes.into(),
         Constant::TotalShared => info.shared_bytes,
     }

@@ -3,7 +3,7 @@
 mod context;
 pub mod serial;
 
-pub use context::{Machine, context};
+pub use context::{Machine, Residency, context};
 
 use crate::exec::{Block, Context, Observers, Outcome};
 use crate::memory::Snapshot;

@@ -67,8 +67,9 @@ impl<'a> Serial<'a> {
     }
 
     fn has_room(&self) -> bool {
-        self.open.len() < self.cx.resident_blocks
-            && self.stalled().map(Block::stack_bytes).sum::<usize>() < MOST_STALLED_BYTES
+        self.cx.cooperative
+            || self.open.len() < self.cx.resident_blocks
+                && self.stalled().map(Block::stack_bytes).sum::<usize>() < MOST_STALLED_BYTES
     }
 
     /// Runs new blocks to the end of their batch, or until one stalls.

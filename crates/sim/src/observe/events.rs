@@ -4,7 +4,7 @@ use super::Site;
 use crate::alu::lanes::{Mask, Row};
 use crate::memory::{Region, Space, Words};
 
-pub use warplab_ptx::{Order as Ordering, Scope};
+pub use warplab_ptx::{CopyGroup, Order as Ordering, Scope};
 
 /// Who did something, and where in the program.
 #[derive(Clone, Copy, Debug)]
@@ -117,6 +117,8 @@ pub struct WarpSync<'a> {
 pub enum Trap {
     /// `trap`: what a Rust panic compiles to.
     Instruction,
+    /// `trap`, in a kernel that looks for a cooperative launch's barrier when there is none.
+    NotCooperative,
     /// `__assertfail`.
     Assert { message: String, file: String, line: u32, function: String },
     /// `free` of something that `malloc` did not return, or that is freed already.

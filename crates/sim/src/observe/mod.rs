@@ -85,6 +85,8 @@ pub trait Observer: Send {
     fn access(&mut self, access: &Access) {}
     fn stray(&mut self, stray: &Stray) {}
     fn fence(&mut self, at: At, scope: Scope) {}
+    /// The lanes commit or wait for asynchronous copies. The copies themselves are accesses.
+    fn copy_group(&mut self, at: At, step: CopyGroup) {}
     fn barrier_arrive(&mut self, arrival: &Arrival) {}
     /// The barrier `id` completes for `warps` (bit `i` is warp `i`): those that wait go on.
     fn barrier_release(&mut self, id: u32, warps: u32) {}

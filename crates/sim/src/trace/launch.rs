@@ -19,13 +19,13 @@ impl Simulator {
         params: &[u8],
         options: Options,
     ) -> Result<(Outcome, Trace), Error> {
-        let Options { checks, max_steps, progress, .. } = options;
+        let Options { max_steps, progress, .. } = options;
         let may_repeat = window.follows_findings
             && (window.blocks.len() as u64) < window.launch.grid.count()
             && !uses_heap(kernel);
         let before = may_repeat.then(|| copy_of(&self.buffers));
         let mut recorder = Recorder::new(&window, false);
-        let options = Options { checks, max_steps, progress, watcher: Some(&mut recorder) };
+        let options = Options { watcher: Some(&mut recorder), ..options };
         let outcome = self.launch(kernel, window.launch, params, options)?;
         if let Some(before) = before.filter(|_| window.follow(&outcome.findings)) {
             before.restore(&self.buffers);

@@ -63,6 +63,8 @@ pub struct Entry {
     pub prints: bool,
     /// In place of the simulator's own step limit.
     pub max_steps: Option<u64>,
+    /// Its launches keep all blocks resident, so that they can meet at `grid.sync()`.
+    pub cooperative: bool,
     pub sources: Arc<Sources>,
 }
 

@@ -175,6 +175,8 @@ impl Backend for Sim {
         let options = Options {
             checks: !no_checks,
             max_steps: entry.max_steps.or(*max_steps),
+            registers: entry.needs.registers,
+            cooperative: entry.cooperative,
             progress: Some(&progress),
             watcher: watcher.map(|watcher| watcher as &mut dyn Watcher),
         };

@@ -39,6 +39,9 @@ pub struct Args {
     /// Registers per thread, which PTX does not say and the simulator cannot know
     #[arg(long, value_name = "N", value_parser = parse::count_u32)]
     registers: Option<u32>,
+    /// Keep all blocks resident at once, as `grid.sync()` needs. A larger grid is refused
+    #[arg(long)]
+    cooperative: bool,
     #[command(flatten)]
     compile: CompileArgs,
     #[command(flatten)]
@@ -100,6 +103,7 @@ fn execute(args: &Args, global: &Global) -> Result<RunReport, Failure> {
     let device = module.device();
     let registers = settle_registers(&mut kernel, args.registers, device.info().kind);
     let launch = Launch { grid: args.grid, block: args.block, shared_bytes: args.shared };
+    kernel.set_cooperative(args.cooperative);
     kernel.check(launch)?;
 
     let mut arguments = Arguments::read(&args.arguments)?;

@@ -1,7 +1,7 @@
 //! Pure instructions: moves, comparisons and selections, and the operands of them all.
 
 use super::modifiers::{Modifiers, UNKNOWN_FORM, require};
-use super::{float, integer};
+use super::{float, half, integer};
 use crate::read::body::{BodyReader, Decoded};
 use crate::read::operands::Fit;
 use crate::{AluOp, BitOp, Comparison, FloatOp, Logic, Op, Operand, Reg, Relation, Type};
@@ -37,8 +37,9 @@ impl BodyReader<'_, '_> {
             AluOp::Convert(conversion) => {
                 conversion.register = self.body.registers[dst[0].0 as usize]
             }
-            AluOp::Compare(Comparison { result: Type::Pred, .. }) => {
-                dst.extend(self.second_destination()?)
+            AluOp::Compare(Comparison { result: Type::Pred, ty, .. }) => {
+                dst.extend(self.second_destination()?);
+                require(!ty.is_half() || ty.is_pair() == (dst.len() == 2))?;
             }
             AluOp::Bits(..) => require(!self.reader.cursor.at("|"))?,
             _ => {}
@@ -54,9 +55,10 @@ impl BodyReader<'_, '_> {
             let token = self.reader.cursor.token;
             src.push(self.source(ty, fit)?);
             match (op, &src[..]) {
-                (AluOp::Convert(_), _) => {}
+                (AluOp::Convert(conversion), _) if !conversion.to.is_float() => {}
                 (_, [.., Operand::Special(_)]) => {
-                    let complaint = "is a special register, which only `mov` and `cvt` can read";
+                    let complaint =
+                        "is a special register, which must first be moved to an ordinary one";
                     return Err(self.reader.cursor.fault(token, complaint).into());
                 }
                 (AluOp::Bits(BitOp::Lop3, _), [_, _, _, Operand::Reg(_)]) => {
@@ -115,15 +117,17 @@ impl BodyReader<'_, '_> {
 
 fn operation(name: &str, carry_out: bool, m: &mut Modifiers) -> Decoded<AluOp> {
     if name == "set" {
-        let result = m.ty(&[Type::U32, Type::S32, Type::F32])?;
-        return comparison(m.any_type()?, result, m);
+        let (result, ty) = (m.any_type()?, m.any_type()?);
+        require(half::can_set(result, ty))?;
+        return comparison(ty, result, m);
     }
     let ty = m.any_type()?;
     require(ty.bits() != 8 || name == "cvt")?;
     match name {
-        "cvt" => float::conversion(ty, m),
-        "mov" => Ok(AluOp::Mov(ty)),
+        "cvt" => conversion(ty, m.any_type()?, m),
         "setp" => comparison(ty, Type::Pred, m),
+        _ if ty.is_half() => half::arithmetic(name, ty, m),
+        "mov" => Ok(AluOp::Mov(ty)),
         "selp" if ty != Type::Pred => Ok(AluOp::Select(ty)),
         "slct" if ty != Type::Pred => {
             let by = m.ty(&[Type::S32, Type::F32])?;
@@ -135,11 +139,20 @@ fn operation(name: &str, carry_out: bool, m: &mut Modifiers) -> Decoded<AluOp> {
     }
 }
 
+fn conversion(to: Type, from: Type, m: &mut Modifiers) -> Decoded<AluOp> {
+    require([to, from].iter().all(|&ty| ty != Type::Pred && !ty.is_untyped()))?;
+    match to.is_half() || from.is_half() {
+        true => half::conversion(to, from, m),
+        false => float::conversion(to, from, m),
+    }
+}
+
 fn comparison(ty: Type, result: Type, m: &mut Modifiers) -> Decoded<AluOp> {
     require(ty.bits() >= 16)?;
     let relation = m.claim(|word| relation(word, ty)).ok_or(UNKNOWN_FORM)?;
     let logic = m.pick(&[("and", Logic::And), ("or", Logic::Or), ("xor", Logic::Xor)]);
-    let ftz = ty == Type::F32 && m.has("ftz");
+    let flushes = matches!(ty.element(), Type::F32 | Type::F16) && result != Type::BF16;
+    let ftz = flushes && m.has("ftz");
     Ok(AluOp::Compare(Comparison {
         relation,
         ty,

@@ -5,9 +5,9 @@ use crate::Rounding::{self, Down, NearestEven, Up, Zero};
 use crate::read::body::Decoded;
 use crate::{AluOp, Approx, Conversion, FloatClass, FloatMode, FloatOp, Type};
 
-const ROUNDINGS: &[(&str, Rounding)] =
+pub const ROUNDINGS: &[(&str, Rounding)] =
     &[("rn", NearestEven), ("rz", Zero), ("rm", Down), ("rp", Up)];
-const TO_WHOLE: &[(&str, Rounding)] =
+pub const TO_WHOLE: &[(&str, Rounding)] =
     &[("rni", NearestEven), ("rzi", Zero), ("rmi", Down), ("rpi", Up)];
 
 pub fn arithmetic(name: &str, ty: Type, m: &mut Modifiers) -> Decoded<AluOp> {
@@ -41,7 +41,18 @@ pub fn arithmetic(name: &str, ty: Type, m: &mut Modifiers) -> Decoded<AluOp> {
     let sat = single
         && matches!(op, FloatOp::Add | FloatOp::Sub | FloatOp::Mul | FloatOp::Fma)
         && m.has("sat");
-    Ok(AluOp::Float(op, ty, FloatMode { rounding, ftz, sat }))
+    let mode = match op {
+        FloatOp::Min { .. } | FloatOp::Max { .. } if single => extreme_mode(m)?,
+        _ => FloatMode::default(),
+    };
+    Ok(AluOp::Float(op, ty, FloatMode { rounding, ftz, sat, ..mode }))
+}
+
+/// The `.xorsign.abs` of `min` and `max`, whose two words go only together.
+pub fn extreme_mode(m: &mut Modifiers) -> Decoded<FloatMode> {
+    let xorsign_abs = m.has("xorsign");
+    require(m.has("abs") == xorsign_abs)?;
+    Ok(FloatMode { xorsign_abs, ..FloatMode::default() })
 }
 
 fn approximation(name: &str, ty: Type, m: &mut Modifiers) -> Decoded<AluOp> {
@@ -72,10 +83,8 @@ fn class(m: &mut Modifiers) -> Decoded<FloatClass> {
     ])
 }
 
-pub fn conversion(to: Type, m: &mut Modifiers) -> Decoded<AluOp> {
+pub fn conversion(to: Type, from: Type, m: &mut Modifiers) -> Decoded<AluOp> {
     use Type::*;
-    let from = m.any_type()?;
-    require([to, from].iter().all(|ty| !matches!(ty, Pred | B8 | B16 | B32 | B64)))?;
     let (rounding, integral) = match (from, to) {
         (F32, F32) | (F64, F64) => {
             m.pick(TO_WHOLE).map_or((NearestEven, false), |rounding| (rounding, true))
@@ -85,8 +94,8 @@ pub fn conversion(to: Type, m: &mut Modifiers) -> Decoded<AluOp> {
         (F32 | F64, _) => (m.choose(TO_WHOLE)?, true),
         _ => (NearestEven, false),
     };
-    let mode =
-        FloatMode { rounding, ftz: (from == F32 || to == F32) && m.has("ftz"), sat: m.has("sat") };
+    let (ftz, sat) = ((from == F32 || to == F32) && m.has("ftz"), m.has("sat"));
+    let mode = FloatMode { rounding, ftz, sat, ..FloatMode::default() };
     // ptxas refuses a `.sat` that could never act.
     let room = |ty: Type| ty.bits() - u32::from(ty.is_signed());
     let always_fits = room(to) >= room(from) && (to.is_signed() || !from.is_signed());

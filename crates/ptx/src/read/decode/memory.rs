@@ -76,6 +76,7 @@ impl BodyReader<'_, '_> {
     fn load_or_store(&mut self, store: bool, m: &mut Modifiers) -> Decoded<Op> {
         let kind = Kind::read(m, Order::Weak)?;
         let (ty, count) = (kind.ty, m.pick(&[("v2", 2), ("v4", 4)]).unwrap_or(1));
+        require(!ty.is_half())?;
         require(ty.bytes() as usize * count <= 16 && !(store && kind.space == Space::Const))?;
         m.done()?;
         let fit = if count == 1 { Fit::OrWider } else { Fit::Element };
@@ -93,17 +94,19 @@ impl BodyReader<'_, '_> {
     fn atomic(&mut self, returns: bool, m: &mut Modifiers) -> Decoded<Op> {
         let (op, kind) = (m.choose(ATOMIC_OPS)?, Kind::read(m, Order::Relaxed)?);
         let allowed: &[Type] = match op {
-            AtomicOp::Add => &[U32, S32, U64, F32, F64],
+            AtomicOp::Add => &[U32, S32, U64, F32, F64, F16, BF16, F16x2, BF16x2],
             AtomicOp::Min | AtomicOp::Max => &[U32, S32, U64, S64],
             AtomicOp::Inc | AtomicOp::Dec => &[U32],
             AtomicOp::And | AtomicOp::Or | AtomicOp::Xor | AtomicOp::Exch => &[B32, B64],
             AtomicOp::Cas => &[B16, B32, B64],
+            AtomicOp::Arrive { .. } => &[],
         };
         let ty = kind.ty;
         require(
             allowed.contains(&ty)
                 && matches!(kind.space, Space::Generic | Space::Global | Space::Shared),
         )?;
+        require(m.has("noftz") == ty.is_half())?;
         m.done()?;
         let dst = returns.then(|| self.register(ty)).transpose()?;
         if returns {
@@ -112,6 +115,11 @@ impl BodyReader<'_, '_> {
         let access = self.access(kind)?;
         let compare = (op == AtomicOp::Cas).then(|| self.next_source(ty)).transpose()?;
         Ok(Op::Atomic { op, access, dst, value: self.next_source(ty)?, compare })
+    }
+
+    /// The address of an access that needs no modifiers of its own.
+    pub(super) fn place(&mut self, space: Space, ty: Type, order: Order) -> Decoded<Access> {
+        self.access(Kind { space, ty, order, scope: Scope::Block })
     }
 
     fn access(&mut self, Kind { space, ty, order, scope }: Kind) -> Decoded<Access> {
@@ -150,7 +158,7 @@ impl BodyReader<'_, '_> {
     }
 }
 
-fn space(m: &mut Modifiers) -> Space {
+pub fn space(m: &mut Modifiers) -> Space {
     let named = m.claim(|word| match word {
         "global" => Some(Space::Global),
         "shared" | "shared::cta" => Some(Space::Shared),

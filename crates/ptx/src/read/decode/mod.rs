@@ -1,8 +1,10 @@
 //! From an opcode and its modifiers to a typed instruction.
 
 mod alu;
+mod asynchronous;
 mod control;
 mod float;
+mod half;
 mod integer;
 mod memory;
 mod modifiers;
@@ -18,7 +20,7 @@ use crate::Op;
 pub const CLUSTERS: &str = "thread block clusters are not simulated";
 
 /// Every instruction that the reader accepts. The decoders see no other name.
-const FAMILIES: [(Family, &[&str]); 4] = [
+const FAMILIES: [(Family, &[&str]); 5] = [
     (
         Family::Alu,
         &[
@@ -33,6 +35,7 @@ const FAMILIES: [(Family, &[&str]); 4] = [
         Family::Memory,
         &["ld", "st", "cvta", "ldu", "atom", "red", "isspacep", "membar", "fence", "prefetch"],
     ),
+    (Family::Async, &["cp", "mbarrier"]),
     (Family::Control, &["bra", "ret", "call", "brx", "exit", "trap", "nanosleep"]),
     (Family::Warp, &["bar", "barrier", "shfl", "vote", "match", "redux", "activemask"]),
 ];
@@ -41,6 +44,7 @@ const FAMILIES: [(Family, &[&str]); 4] = [
 enum Family {
     Alu,
     Memory,
+    Async,
     Control,
     Warp,
 }
@@ -62,6 +66,7 @@ impl<'t> BodyReader<'_, 't> {
         let op = match FAMILIES.iter().find(|(_, names)| names.contains(&name)) {
             Some((Family::Alu, _)) => self.alu(name, &mut modifiers),
             Some((Family::Memory, _)) => self.memory(name, &mut modifiers),
+            Some((Family::Async, _)) => self.asynchronous(name, &mut modifiers),
             Some((Family::Control, _)) => self.control(name, &mut modifiers),
             Some((Family::Warp, _)) => self.warp(name, &mut modifiers),
             None => Err(Refusal::Unsupported(
@@ -87,10 +92,12 @@ fn missing_feature(opcode: &str) -> Option<&'static str> {
             "tex" | "tld4" | "txq" | "suld" | "sust" | "sured" | "suq" | "istypep" => {
                 "textures and surfaces are not simulated"
             }
-            "cp" | "async" | "mbarrier" | "tensormap" => "asynchronous copies are not simulated",
+            "bulk" | "tensormap" | "expect_tx" | "complete_tx" | "proxy" => {
+                "bulk copies are not simulated; compiled for sm_80, `memcpy_async` makes none"
+            }
             "cluster" | "mapa" | "getctarank" | "clusterlaunchcontrol" => CLUSTERS,
-            "f16" | "f16x2" | "bf16" | "bf16x2" | "e4m3x2" | "e5m2x2" => {
-                "half precision is not simulated"
+            "e4m3x2" | "e5m2x2" | "e2m1x2" | "e2m3x2" | "e3m2x2" | "ue8m0x2" => {
+                "floats of 8 bits or fewer are not simulated"
             }
             "alloca" | "stacksave" | "stackrestore" => "arrays of run-time size are not simulated",
             "brkpt" => "debugger breakpoints are not simulated",

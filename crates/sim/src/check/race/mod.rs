@@ -139,6 +139,20 @@ impl Detector<'_> {
         }
     }
 
+    /// The wait for an asynchronous copy counts as a write. The copy's start was checked as one.
+    pub fn copy_landed(&mut self, at: At, run: &Run) {
+        let record = Record {
+            time: self.order.now,
+            block: self.order.block,
+            site: self.code.user_site(at),
+            thread: (at.warp * WARP_SIZE + run.first_lane) as u16,
+            shape: run.shape,
+            action: AccessKind::Store.into(),
+            strength: Strength::Plain,
+        };
+        self.shared.access(RegionId::Shared(0), run, record, |_| {});
+    }
+
     pub fn access(&mut self, access: &Access, runs: &[Run], reporter: &mut Reporter) {
         let History { shadow, graph } = &mut *lock(&self.history);
         let strength = match access.ordering {

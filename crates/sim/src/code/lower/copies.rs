@@ -62,6 +62,7 @@ impl Copies {
 fn destinations(op: &Op, mut visit: impl FnMut(ptx::Reg)) {
     match *op {
         Op::Alu { ref dst, .. } | Op::Load { ref dst, .. } => dst.iter().copied().for_each(visit),
+        Op::Async(op) => op.destination().into_iter().for_each(visit),
         Op::Atomic { dst, .. } => dst.into_iter().for_each(visit),
         Op::Shuffle { dst, in_range: second, .. } | Op::Match { dst, all_equal: second, .. } => {
             [dst].into_iter().chain(second).for_each(visit);

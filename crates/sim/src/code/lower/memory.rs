@@ -83,13 +83,30 @@ impl Lowering<'_> {
         (start % access.ty.bytes() == 0 && end <= limit).then_some(start)
     }
 
-    fn access(&mut self, access: &ptx::Access, elements: usize, action: Action, site: Site) {
+    pub(super) fn access(
+        &mut self,
+        access: &ptx::Access,
+        elements: usize,
+        action: Action,
+        site: Site,
+    ) {
+        let op = self.memory_op(access, elements, action, site);
+        self.emit(Op::Memory(Box::new(op)));
+    }
+
+    pub(super) fn memory_op(
+        &mut self,
+        access: &ptx::Access,
+        elements: usize,
+        action: Action,
+        site: Site,
+    ) -> MemoryOp {
         let ptx::Address { base, offset } = access.address;
         let address_mask = match base {
             Operand::Reg(reg) => self.type_of(reg).mask(),
             _ => u64::MAX,
         };
-        let op = MemoryOp {
+        MemoryOp {
             site,
             window: self.window(access.space, base),
             base: self.source(base),
@@ -100,8 +117,7 @@ impl Lowering<'_> {
             ordering: access.order,
             scope: access.scope,
             action,
-        };
-        self.emit(Op::Memory(Box::new(op)));
+        }
     }
 
     /// The window that an address is in. A symbol knows its own, whatever the instruction says.

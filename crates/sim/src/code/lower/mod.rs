@@ -1,5 +1,6 @@
 //! Turns PTX instructions into decoded ones.
 
+mod asynchronous;
 mod compute;
 mod copies;
 mod memory;
@@ -95,6 +96,7 @@ impl<'a> Lowering<'a> {
             Ptx::Atomic { op, access, dst, value, compare } => {
                 self.atomic(*op, access, *dst, [Some(*value), *compare], site);
             }
+            Ptx::Async(op) => self.asynchronous(*op, site),
             Ptx::Fence { scope } => self.emit(Op::Fence { site, scope: *scope }),
             Ptx::ConvertAddress { space, to_generic, dst, src } => {
                 self.convert_address(*space, *to_generic, *dst, *src);

@@ -36,12 +36,17 @@ impl Lowering<'_> {
             Value::Reg(reg) => self.copies.read(reg),
             Value::Constant(constant) => self.constants.source(constant),
             Value::Varying(value) => {
-                let dst = self.body.registers.len() as u32 + self.temporaries_used;
-                self.temporaries_used += 1;
+                let dst = self.temporary();
                 self.steps.push(Step { guard: None, op: Op::Read { dst, value } });
                 Source::Reg(dst)
             }
         }
+    }
+
+    /// A row that is this instruction's alone.
+    pub(super) fn temporary(&mut self) -> u32 {
+        self.temporaries_used += 1;
+        self.body.registers.len() as u32 + self.temporaries_used - 1
     }
 
     pub(super) fn bits(&mut self, bits: u64) -> Source {
@@ -120,6 +125,7 @@ fn special(register: Special) -> Value {
         Special::Nctaid(axis) => Value::Constant(Constant::GridDim(axis)),
         Special::NWarpId => Value::Constant(Constant::WarpsPerSm),
         Special::NSmId => Value::Constant(Constant::Sms),
+        Special::GridWorkspace { upper } => Value::Constant(Constant::GridWorkspace { upper }),
         Special::GridId => Value::Constant(Constant::LaunchNumber),
         Special::DynamicSmemSize => Value::Constant(Constant::DynamicShared),
         Special::TotalSmemSize => Value::Constant(Constant::TotalShared),

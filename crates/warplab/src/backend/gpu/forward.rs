@@ -102,6 +102,10 @@ forward! {
         function: Handle, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
         shared: u32, stream: Handle, parameters: *mut Handle, extra: *mut Handle
     );
+    cuLaunchCooperativeKernel(
+        function: Handle, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
+        shared: u32, stream: Handle, parameters: *mut Handle
+    );
 
     cuStreamCreateWithPriority(stream: *mut Handle, flags: u32, priority: i32);
     cuStreamSynchronize(stream: Handle);

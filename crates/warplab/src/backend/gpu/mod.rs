@@ -133,6 +133,23 @@ impl Gpu {
         // SAFETY: a `Request` has one argument of the right width for each parameter, and the driver only
         // reads them. The only pointers that we pass are to device memory, which the host reads as plain bytes.
         Ok(move || unsafe {
+            if kernel.cooperative {
+                let ((x, y, z), (width, height, depth)) = (axes(launch.grid), axes(launch.block));
+                // cust has no such launch. `checked` sees a failure.
+                cust::sys::cuLaunchCooperativeKernel(
+                    function.to_raw(),
+                    x,
+                    y,
+                    z,
+                    width,
+                    height,
+                    depth,
+                    launch.shared_bytes,
+                    self.stream.as_inner(),
+                    pointers.as_ptr().cast_mut(),
+                );
+                return Ok(());
+            }
             self.stream.launch(
                 &function,
                 axes(launch.grid),
