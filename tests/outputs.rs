@@ -12,11 +12,16 @@ const LAUNCH: &str = "scale_simple --grid 1 --block 4 --arg @data.csv --arg f32=
 fn project() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in [
-        ("my.rs", "mod tables;"),
+        ("my.rs", "include!(\"tables.rs\");"),
         ("tables.rs", "static T: &[u8] = include_bytes!( \"table.txt\" );"),
         ("table.txt", "1\n"),
-        ("crate/Cargo.toml", ""),
-        ("crate/src/lib.rs", "const W: &str = include_str!(r#\"../weights.csv\"#);"),
+        ("crate/Cargo.toml", "package.name = 'k'\ndependencies.common.path = '../common'"),
+        ("crate/src/lib.rs", "#[kernel]\nfn k() { include_str!(r#\"../weights.csv\"#); }"),
+        ("crate/build.rs", ""),
+        ("crate/result.csv", "1\n"),
+        ("common/Cargo.toml", "package.name = 'common'"),
+        ("common/src/lib.rs", "const B: &str = include_str!(\"biases.csv\");"),
+        ("common/src/biases.csv", "1\n"),
         ("crate/weights.csv", "1\n"),
         ("crate/ptx/k.ptx", ""),
         ("crate/ptx/k.json", "{}"),
@@ -60,11 +65,34 @@ fn no_output_replaces_a_source() {
         "run crate LAUNCH --junit crate/Cargo.toml",
         "run crate LAUNCH --junit crate/ptx/k.json",
         "run crate/Cargo.toml LAUNCH --save 0=crate/weights.csv",
+        "run . LAUNCH --save 0=crate/weights.csv",
+        "run crate LAUNCH --save 0=common/src/biases.csv",
         "exec --junit crate/src/lib.rs -- cargo test",
         "exec --junit script -- sh script",
     ] {
         assert_refused_untouched(folder.path(), words, "would write over a source file");
     }
+}
+
+#[test]
+fn a_crate_that_cannot_be_read_loses_no_file_and_leaves_no_old_report() {
+    let folder = project();
+    fs::write(folder.path().join("crate/Cargo.toml"), "[package").unwrap();
+    assert_refused_untouched(folder.path(), "run crate LAUNCH --junit crate/weights.csv", "Cargo");
+
+    let report = folder.path().join("report.xml");
+    fs::write(&report, "an earlier success").unwrap();
+    let words = format!("run crate {LAUNCH} --junit report.xml");
+    warplab(&words).current_dir(folder.path()).fails_with("bad-input");
+    assert!(fs::read_to_string(report).unwrap().contains("<failure"));
+}
+
+#[test]
+fn an_earlier_result_in_a_crate_is_no_source() {
+    let folder = project();
+    let words = format!("run crate {LAUNCH} --save 0=crate/result.csv");
+    let message = warplab(&words).current_dir(folder.path()).fails_with("bad-input");
+    assert!(message.contains("does not depend on cuda_std"), "{message}");
 }
 
 #[test]

@@ -17,7 +17,9 @@ pub use array::{Array, Buffer, Order, tuple};
 pub use element::ElementType;
 pub use error::DataError;
 pub use input::{read, read_buffer};
-pub use output::{check_output, check_writable, write, write_buffer, write_new, write_whole};
+pub use output::{
+    check_output, check_writable, is_stream, write, write_buffer, write_new, write_whole,
+};
 
 // Elements pass between files, host and GPU as they lie in memory.
 const _: () = assert!(cfg!(target_endian = "little"));

@@ -113,7 +113,7 @@ fn replace(path: &Path, contents: Contents) -> io::Result<()> {
 }
 
 /// A pipe or a device, which must be written to and never replaced.
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 

@@ -12,11 +12,6 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     resolved(a) == resolved(b) || is_one()
 }
 
-/// A pipe or a device, which is written to and never replaced.
-pub fn is_stream(path: &Path) -> bool {
-    path.exists() && !path.is_file() && !path.is_dir()
-}
-
 /// As `canonicalize` would give it once the file and its folders were made.
 pub fn resolved(path: &Path) -> PathBuf {
     let mut links = MOST_LINKS;

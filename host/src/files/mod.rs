@@ -11,8 +11,9 @@ pub use identity::is_same_file;
 use crate::arguments::ArgSpec;
 use crate::failure::Failure;
 use clap::ArgMatches;
-use identity::{is_stream, resolved};
-use std::path::{Path, PathBuf};
+use identity::resolved;
+use std::path::PathBuf;
+use warplab_arrays::is_stream;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -45,7 +46,7 @@ struct Named {
 pub struct Files {
     named: Vec<Named>,
     /// The PTX, Rust file or crate of the kernel.
-    kernels: Vec<PathBuf>,
+    kernel: Option<PathBuf>,
     /// The words of the program that `exec` runs, any of which may be its script.
     program: Vec<PathBuf>,
 }
@@ -68,7 +69,7 @@ impl Files {
         let specs = matches.try_get_many::<ArgSpec>("specs").into_iter().flatten().flatten();
         let buffers = specs.filter_map(ArgSpec::path).cloned();
         named.extend(buffers.map(|path| Named { flag: "arg", role: Role::Data, path }));
-        Self { named, kernels: paths("path").collect(), program: paths("command").collect() }
+        Self { named, kernel: paths("path").next(), program: paths("command").collect() }
     }
 
     pub fn check(&self) -> Result<(), Failure> {
@@ -76,7 +77,7 @@ impl Files {
         for output in self.named.iter().filter(is_replaced) {
             let Named { flag, role, path } = output;
             let shown = path.display();
-            if self.is_source(path) {
+            if self.is_source(output)? {
                 return Err(Failure::Usage(format!(
                     "--{flag} {shown} would write over a source file. Name another file"
                 )));
@@ -96,15 +97,23 @@ impl Files {
         Ok(())
     }
 
-    fn is_source(&self, output: &Path) -> bool {
-        let target = resolved(output);
-        let is_it = |source: &PathBuf| is_same_file(source, output);
-        // A program may be told of the report that it runs under.
-        let may_be_script = target.extension().is_none_or(|it| !it.eq_ignore_ascii_case("xml"));
-        sources::is_named_as_one(&target)
-            || target.exists()
-                && (self.kernels.iter().any(|kernel| sources::of(kernel).iter().any(is_it))
-                    || may_be_script && self.program.iter().any(is_it))
+    fn is_source(&self, output: &Named) -> Result<bool, Failure> {
+        let target = resolved(&output.path);
+        if sources::has_source_extension(&target) {
+            return Ok(true);
+        }
+        if !target.exists() {
+            return Ok(false);
+        }
+        let is_output = |source: &PathBuf| is_same_file(source, &output.path);
+        let is_xml = target.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"));
+        match self.kernel.as_deref().map(sources::of) {
+            Some(Ok(sources)) => Ok(sources.iter().any(is_output)),
+            // The command will fail the same way, and only `--junit` is written even then.
+            Some(Err(unreadable)) if output.flag == "junit" && !is_xml => Err(unreadable),
+            // A program may be given the path of its own XML report, which is no script.
+            _ => Ok(!is_xml && self.program.iter().any(is_output)),
+        }
     }
 }
 

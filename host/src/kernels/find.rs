@@ -49,14 +49,28 @@ impl NamedKernel {
     }
 }
 
+/// Whether `path` is a folder or a manifest, and not one file of Rust or PTX.
+pub fn is_crate(path: &Path) -> bool {
+    path.is_dir() || path.ends_with("Cargo.toml")
+}
+
+pub fn is_rust(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "rs")
+}
+
+/// The kernel crate at or below a folder, or its manifest.
+pub fn find_crate(path: &Path) -> Result<KernelCrate, Failure> {
+    let folder = path.parent().filter(|_| path.ends_with("Cargo.toml")).unwrap_or(path);
+    Ok(KernelCrate::find(folder)?)
+}
+
 /// Builds the kernel crate at or below `path`, and shows rustc's warnings.
 pub fn build_crate(
     path: &Path,
     options: &Options,
     purpose: Purpose,
 ) -> Result<(KernelCrate, Built), Failure> {
-    let folder = path.parent().filter(|_| path.ends_with("Cargo.toml")).unwrap_or(path);
-    let kernels = KernelCrate::find(folder)?;
+    let kernels = find_crate(path)?;
     let built = Toolchain::locate()?.build(&kernels, options, purpose, &render::progress)?;
     render::compiler_warnings(&built.warnings);
     Ok((kernels, built))
@@ -72,7 +86,7 @@ fn refuse_options(options: &Options, what: &str) -> Result<(), Failure> {
 }
 
 fn program(path: &Path, options: &Options) -> Result<(Program, Option<Compiler>), Failure> {
-    if path.is_dir() || path.ends_with("Cargo.toml") {
+    if is_crate(path) {
         let (kernels, Built { ptx, path, record, .. }) =
             build_crate(path, options, Purpose::Launch)?;
         // PTX in the cache has no sources beside it.
@@ -81,7 +95,7 @@ fn program(path: &Path, options: &Options) -> Result<(Program, Option<Compiler>)
         let registers = record::registers(&record);
         return Ok((Program { registers, ..program }, Some(record.built_by())));
     }
-    if path.extension().is_none_or(|extension| extension != "rs") {
+    if !is_rust(path) {
         refuse_options(options, "PTX")?;
         let program = Program::open(path)?;
         let registers = record::registers_beside(path, &program.text).unwrap_or_default();
