@@ -51,7 +51,7 @@ impl Global {
     pub fn open_observable_device(&self) -> Result<Device, Failure> {
         let device = self.open_device()?;
         let info = device.info();
-        if info.kind == DeviceKind::Gpu || info.id == "sim" {
+        if info.kind == DeviceKind::Gpu || device.is_simulator() {
             return Ok(device);
         }
         let options = SimOptions { sms: info.sms, ..self.sim };

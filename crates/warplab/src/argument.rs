@@ -205,6 +205,7 @@ impl<T: Pod> sealed::Append for ByValue<T> {
 }
 
 /// For the host, which learns a kernel's arguments at run time.
+#[cfg(feature = "internal")]
 #[doc(hidden)]
 impl Arguments for Vec<Arg> {}
 

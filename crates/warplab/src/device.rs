@@ -1,7 +1,7 @@
 //! Opening a device.
 
+use crate::backend::Backend;
 use crate::backend::sim::{Sim, SimSettings};
-use crate::backend::{Backend, DeviceKind};
 use std::fmt;
 use std::rc::Rc;
 
@@ -53,9 +53,10 @@ impl Device {
         &self.backend.info().name
     }
 
-    /// Whether kernels are simulated, as they also are on the "GPU" that `warplab exec` provides.
+    /// Whether it came from [`Device::simulator`], and so its reports have findings and counters.
+    /// The GPU that `warplab exec` provides did not: `exec` reports on its launches itself.
     pub fn is_simulator(&self) -> bool {
-        self.backend.info().kind == DeviceKind::Sim
+        self.backend.info().id == Sim::ID
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {

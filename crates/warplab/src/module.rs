@@ -12,7 +12,8 @@ use std::path::Path;
 /// What messages call PTX that came from no file.
 const NAMELESS: &str = "<ptx>";
 
-/// PTX on a device. Its global variables keep their values from one launch to the next.
+/// PTX on a device. Its global variables keep their values from one launch to the next, and their
+/// memory for as long as the device is open.
 #[derive(Clone)]
 pub struct Module {
     pub(crate) device: Device,
@@ -90,7 +91,16 @@ impl Module {
             module.kernels().filter(|(_, kernel)| warplab_ptx::source_name(&kernel.name) == name);
         match (module.kernel(name), namesakes.next(), namesakes.next()) {
             (Some(index), ..) | (None, Some((index, _)), None) => Ok(index),
-            _ => {
+            (None, Some(first), Some(second)) => {
+                let all = [first, second].into_iter().chain(namesakes);
+                let mangled: Vec<_> = all.map(|(_, kernel)| &*kernel.name).collect();
+                Err(ErrorKind::NoSuchKernel.because(format!(
+                    "{} has several kernels called `{name}`. Name one of: {}",
+                    self.program.name,
+                    mangled.join(", ")
+                )))
+            }
+            (None, None, _) => {
                 let known: Vec<_> = module.kernels().map(|(_, kernel)| &*kernel.name).collect();
                 let listing = if known.is_empty() { "none".into() } else { known.join(", ") };
                 Err(ErrorKind::NoSuchKernel.because(format!(

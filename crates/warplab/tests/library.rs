@@ -169,6 +169,17 @@ fn each_refusal_has_its_kind() {
 }
 
 #[test]
+fn a_cpp_kernel_goes_by_its_source_name_unless_it_is_overloaded() {
+    let ptx = ".version 7.8\n.target sm_70\n.address_size 64\n.entry _Z4lonev() { ret; }\n\
+               .entry _Z4twini(.param .u32 a) { ret; }\n.entry _Z4twinf(.param .f32 a) { ret; }";
+    let module = Device::simulator().load(ptx).unwrap();
+    assert_eq!(module.kernel("lone").unwrap().name(), "_Z4lonev");
+    let error = module.kernel("twin").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::NoSuchKernel);
+    assert!(error.to_string().ends_with("one of: _Z4twini, _Z4twinf"), "{error}");
+}
+
+#[test]
 fn a_dropped_buffer_gives_its_memory_back() {
     let device = Device::simulator();
     // Together they would pass the simulator's 16 GiB.
@@ -216,6 +227,7 @@ mod gpu {
         assert_eq!(integer.unwrap_err().kind(), ErrorKind::WrongArguments);
         let report = scale.launch(1, 1, (&data, 2.0f32, 1usize)).unwrap();
         assert_eq!(report.counter(Counter::GlobalLoadRequests), None);
+        assert!(!device.is_simulator());
         assert_eq!(data.to_vec().unwrap(), [2.0]);
     }
 }

@@ -68,11 +68,13 @@ struct Loaded {
 }
 
 impl Sim {
+    pub const ID: &str = "sim";
+
     pub fn open(settings: SimSettings) -> Self {
         let Config { arch, sms, .. } = settings.config;
         let info = DeviceInfo {
             kind: DeviceKind::Sim,
-            id: "sim".into(),
+            id: Self::ID.into(),
             name: DEVICE_NAME.into(),
             arch: arch.to_string(),
             sms,

@@ -77,8 +77,8 @@ impl<'a> Own<'a> {
             }
         };
         let mut named = NamedKernel::from_words(&args.kernel, &args.compile.options(), global)?;
-        if let Some(registers) = options.registers.filter(|_| named.module.device().is_simulator())
-        {
+        let is_simulated = named.module.device().info().kind == DeviceKind::Sim;
+        if let Some(registers) = options.registers.filter(|_| is_simulated) {
             named.kernel.set_registers(registers);
         }
         if let Some(grid) = options.grid {
