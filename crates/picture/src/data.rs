@@ -1,4 +1,4 @@
-//! The trace as the page's script reads it. `host/web/src/types.d.ts` declares the same fields.
+//! The trace as the page's script reads it. `web/src/types.d.ts` declares the same fields.
 
 use crate::listing::Listing;
 use crate::panel::Panels;
