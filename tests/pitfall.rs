@@ -98,7 +98,7 @@ fn each_speed_pitfall_costs_what_it_says_and_its_fix_does_not() {
 #[test]
 fn an_unknown_name_lists_the_pitfalls() {
     assert_mentions(
-        &warplab("pitfall missing-gaurd").refusal(2),
+        &warplab("pitfall missing-gaurd").fails_with("usage"),
         &["missing-guard", "bank-conflicts"],
     );
 }

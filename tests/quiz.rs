@@ -42,5 +42,5 @@ fn a_sheet_has_the_questions_and_only_its_key_has_the_answers() {
     for form in ["--sheet", "--key"] {
         assert_mentions(&printed(&format!("{form} --topic 3d")), &["sheet 7 on 3d"]);
     }
-    assert_mentions(&warplab("quiz --key").refusal(2), &["--seed"]);
+    assert_mentions(&warplab("quiz --key").fails_with("usage"), &["--seed"]);
 }

@@ -9,8 +9,9 @@ fn shown(words: &str) -> String {
     warplab(&format!("explain {words}")).finish().exits(0).stdout
 }
 
-fn refusal(words: &str) -> String {
-    warplab(&format!("explain {words}")).refusal(2)
+#[track_caller]
+fn refusal(words: &str, code: &str) -> String {
+    warplab(&format!("explain {words}")).fails_with(code)
 }
 
 #[track_caller]
@@ -30,10 +31,13 @@ fn the_grid_rounds_up_and_rounding_down_is_refused() {
     );
     assert_mentions(&shown("--size 160x20 --block 32x32"), &["if x < 160 && y < 20"]);
     assert_mentions(
-        &refusal("--size 160x20 --block 32x32 --grid 5x0"),
+        &refusal("--size 160x20 --block 32x32 --grid 5x0", "illegal-launch"),
         &["y is 0", "rounds down", "Grid 5x1 with"],
     );
-    assert_mentions(&refusal("--size 1000 --block 256 --grid 0"), &["Grid 4 with block 256 works"]);
+    assert_mentions(
+        &refusal("--size 1000 --block 256 --grid 0", "illegal-launch"),
+        &["Grid 4 with block 256 works"],
+    );
 }
 
 #[test]
@@ -59,7 +63,7 @@ fn a_thread_and_its_element_find_each_other() {
 fn one_row_of_a_column_major_matrix_keeps_its_pitch() {
     let report = explain("--size 100x1 --block 16x16 --layout column --pitch 4 --element 5");
     assert_has(&report, json!({"offset": 20}));
-    assert_mentions(&refusal("--size 100 --pitch 128"), &["a vector has none"]);
+    assert_mentions(&refusal("--size 100 --pitch 128", "bad-input"), &["a vector has none"]);
 }
 
 #[test]
@@ -105,17 +109,20 @@ fn indices_past_32_bits_are_exact_and_warned_of() {
 #[test]
 fn what_is_illegal_or_absent_is_refused() {
     assert_mentions(
-        &refusal("--size 99x99 --block 33x32"),
+        &refusal("--size 99x99 --block 33x32", "illegal-launch"),
         &["1,056", "1,024", "Grid 4x4 with block 32x32 works"],
     );
-    assert_mentions(&refusal("--size 9x9x99 --block 1x1x71"), &["z is 71", "64"]);
-    assert_mentions(&refusal("--size 9x9 --block 16x16 --grid 1x65536"), &["65,536", "65,535"]);
+    assert_mentions(&refusal("--size 9x9x99 --block 1x1x71", "illegal-launch"), &["z is 71", "64"]);
     assert_mentions(
-        &refusal("--size 100 --block 32 --thread-idx 32"),
+        &refusal("--size 9x9 --block 16x16 --grid 1x65536", "illegal-launch"),
+        &["65,536", "65,535"],
+    );
+    assert_mentions(
+        &refusal("--size 100 --block 32 --thread-idx 32", "bad-input"),
         &["thread_idx x is 32", "0 to 31"],
     );
-    assert_mentions(&refusal("--size 100 --block 32 --element 128"), &["0 to 99"]);
-    assert_mentions(&refusal("--size 100 --block 1,024"), &["1024 or 1x24"]);
+    assert_mentions(&refusal("--size 100 --block 32 --element 128", "bad-input"), &["0 to 99"]);
+    assert_mentions(&refusal("--size 100 --block 1,024", "usage"), &["1024 or 1x24"]);
 }
 
 #[test]

@@ -95,7 +95,8 @@ fn among_matrices_a_vector_is_a_column() {
         Folder::with(&[("v.csv", b"1\n2\n3\n"), ("row.csv", b"1,2,3\n"), ("column.npy", &column)]);
     folder.warplab("matrix-add --input v.csv --input column.npy --output s.csv").finish().exits(0);
     assert_eq!(folder.numbers("s.csv"), [[11.0], [22.0], [33.0]]);
-    let message = folder.warplab("matrix-add --input v.csv --input row.csv").refusal(2);
+    let message =
+        folder.warplab("matrix-add --input v.csv --input row.csv").fails_with("bad-input");
     assert_mentions(&message, &["(3,)", "(1, 3)", "must match"]);
 }
 
@@ -131,16 +132,16 @@ fn operands_that_do_not_go_together_are_refused() {
         ("cube.npy", &cube),
         ("vast.npy", &vast),
     ]);
-    for (words, phrase) in [
-        ("matrix-add --input m.csv --input tall.csv", "must match"),
-        ("add --input m.csv", "--input twice"),
-        ("scale --input m.csv --input m.csv", "--input once"),
-        ("scale --input m.csv --n 6", "cannot be used with"),
-        ("transpose --input cube.npy", "at most 2 axes"),
-        ("scale --input absent.csv", "absent.csv: there is no such file"),
-        ("scale --input m.csv --output out.csv/", "it is a folder"),
-        ("scale --input vast.npy", "no valid `shape`"),
+    for (words, code, phrase) in [
+        ("matrix-add --input m.csv --input tall.csv", "bad-input", "must match"),
+        ("add --input m.csv", "usage", "--input twice"),
+        ("scale --input m.csv --input m.csv", "usage", "--input once"),
+        ("scale --input m.csv --n 6", "usage", "cannot be used with"),
+        ("transpose --input cube.npy", "bad-input", "at most 2 axes"),
+        ("scale --input absent.csv", "bad-input", "absent.csv: there is no such file"),
+        ("scale --input m.csv --output out.csv/", "bad-input", "it is a folder"),
+        ("scale --input vast.npy", "bad-input", "no valid `shape`"),
     ] {
-        assert_mentions(&folder.warplab(words).refusal(2), &[phrase]);
+        assert_mentions(&folder.warplab(words).fails_with(code), &[phrase]);
     }
 }

@@ -87,7 +87,7 @@ fn a_teacher_grades_a_class_on_an_exercise_of_their_own() {
     assert_mentions(&proofs, &["stops one early: unwritten, not trap", "4 of 5 hold"]);
 
     home.write("extra/50_checked/solution.rs", &solution.replace("i < n", "i <= n"));
-    let refusal = light(&home, "grade class checked --exercises extra").refusal(2);
+    let refusal = light(&home, "grade class checked --exercises extra").fails_with("bad-input");
     assert_mentions(&refusal, &["needs a fix from its author", "its solution fails"]);
 }
 

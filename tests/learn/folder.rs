@@ -18,7 +18,10 @@ fn listing_and_solutions_need_no_compiler_and_write_nothing() {
     for name in ["solution guard", "solution 2", "solution somewhere/02_guard.rs"] {
         assert_eq!(learn(name)["solution"], shipped("02_guard/solution.rs"));
     }
-    assert_mentions(&home.learn("hint gaurd").refusal(2), &["no exercise `gaurd`", "guard"]);
+    assert_mentions(
+        &home.learn("hint gaurd").fails_with("bad-input"),
+        &["no exercise `gaurd`", "guard"],
+    );
     assert_eq!(fs::read_dir(home.path("")).unwrap().count(), 0);
 }
 
@@ -72,11 +75,19 @@ fn a_folder_of_format_1_opens_even_if_the_course_was_renumbered() {
 }
 
 #[test]
+fn progress_that_an_editor_saved_is_read() {
+    let home = Home::new();
+    home.write(PROGRESS, "\u{feff}{\"format\": 1,\r\n\"class\": \"B\"}");
+    home.learn("hint").json(0);
+    assert_mentions(&home.read(PROGRESS), &["\"class\": \"B\""]);
+}
+
+#[test]
 fn progress_that_cannot_be_read_is_left_alone() {
     let home = Home::new();
     for (text, advice) in [("{\"format\": 2}", "update warplab"), ("{\"form", "check --all")] {
         home.write(PROGRESS, text);
-        assert_mentions(&home.learn("hint").refusal(2), &[advice]);
+        assert_mentions(&home.learn("hint").fails_with("bad-input"), &[advice]);
         assert_eq!(home.read(PROGRESS), text);
     }
 }
@@ -97,13 +108,19 @@ fn a_teachers_exercise_joins_the_course() {
     assert_eq!(list["exercises"].as_array().unwrap().last().unwrap()["name"], "checked");
     assert_mentions(&home.read("warplab-course/50_checked.rs"), &["fn checked"]);
     home.write("extra/50_checked/exercise.toml", "format = 1\ntitle = 5");
-    assert_mentions(&home.learn("--exercises extra").refusal(2), &["exercise.toml", "line 2"]);
+    assert_mentions(
+        &home.learn("--exercises extra").fails_with("bad-input"),
+        &["exercise.toml", "line 2"],
+    );
 }
 
 #[test]
 fn an_untouched_task_is_graded_without_a_compiler() {
     let home = Home::with_course();
-    assert_mentions(&home.learn("grade warplab-course/nowhere").refusal(2), &["cannot read"]);
+    assert_mentions(
+        &home.learn("grade warplab-course/nowhere").fails_with("bad-input"),
+        &["cannot read"],
+    );
     fs::rename(home.path("warplab-course/15_halo.rs"), home.path("warplab-course/Halo.rs"))
         .unwrap();
     let class = home.learn("grade . halo").json(1);

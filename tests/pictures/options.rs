@@ -7,19 +7,19 @@ use std::fs;
 #[test]
 fn a_refusal_names_the_fix_and_writes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    for (words, phrase) in [
-        ("scale --html data.npy", "end the name with .html"),
-        ("scale --html a --svg a", "Give each its own"),
-        ("scale --html missing/a.html", "missing"),
-        ("scale --svg a.svg --device gpu", "--device sim"),
-        ("scale --window 3", "Add --html FILE or --svg FILE"),
-        ("scale --svg a.svg --window 3-1", "rising range"),
-        ("scale --n 2048 --svg a.svg --window 2", "runs from 0 to 1"),
-        ("scale --n 1e5 --svg a.svg --window 0-64", "at most 64 blocks"),
-        ("explain --size 2^36 --block 32 --grid 1 --svg a.svg", "a larger --grid"),
-        ("learn check --all --html a.html", "--all"),
+    for (words, code, phrase) in [
+        ("scale --html data.npy", "usage", "end the name with .html"),
+        ("scale --html a --svg a", "usage", "Give each its own"),
+        ("scale --html missing/a.html", "bad-input", "missing"),
+        ("scale --svg a.svg --device gpu", "usage", "--device sim"),
+        ("scale --window 3", "usage", "Add --html FILE or --svg FILE"),
+        ("scale --svg a.svg --window 3-1", "usage", "rising range"),
+        ("scale --n 2048 --svg a.svg --window 2", "bad-input", "runs from 0 to 1"),
+        ("scale --n 1e5 --svg a.svg --window 0-64", "bad-input", "at most 64 blocks"),
+        ("explain --size 2^36 --block 32 --grid 1 --svg a.svg", "bad-input", "a larger --grid"),
+        ("learn check --all --html a.html", "usage", "--all"),
     ] {
-        assert_mentions(&warplab(words).current_dir(folder.path()).refusal(2), &[phrase]);
+        assert_mentions(&warplab(words).current_dir(folder.path()).fails_with(code), &[phrase]);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0, "{words}");
     }
 }

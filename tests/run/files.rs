@@ -67,17 +67,17 @@ fn a_faulty_run_is_saved_but_never_over_its_input() {
 #[test]
 fn bad_files_and_numbers_are_refused() {
     let folder = folder(&[("short.txt", "1\n")]);
-    for (flags, phrase) in [
-        ("--save 0=y.npy", "the buffers are: 1, 2"),
-        ("--expect 3=short.txt", "the buffers are: 1, 2"),
-        ("--save y.npy", "0=result.npy"),
-        ("--save 2=absent/y.npy", "absent"),
-        ("--save 1=y.npy --save 2=./y.npy", "twice"),
-        ("--expect 2=short.txt", "has 1 element, but its buffer has 3"),
-        ("--expect 2=absent.npy", "absent.npy"),
+    for (flags, code, phrase) in [
+        ("--save 0=y.npy", "usage", "the buffers are: 1, 2"),
+        ("--expect 3=short.txt", "usage", "the buffers are: 1, 2"),
+        ("--save y.npy", "usage", "0=result.npy"),
+        ("--save 2=absent/y.npy", "bad-input", "absent"),
+        ("--save 1=y.npy --save 2=./y.npy", "usage", "twice"),
+        ("--expect 2=short.txt", "bad-input", "has 1 element, but its buffer has 3"),
+        ("--expect 2=absent.npy", "bad-input", "absent.npy"),
     ] {
         assert_mentions(
-            &saxpy(&folder, "f32=2 slice:f32:3=iota f32:3=zeros", flags).refusal(2),
+            &saxpy(&folder, "f32=2 slice:f32:3=iota f32:3=zeros", flags).fails_with(code),
             &[phrase],
         );
     }

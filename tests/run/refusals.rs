@@ -47,7 +47,7 @@ fn a_malformed_argument_says_what_would_do() {
         ("slice:u64=4", "before a buffer"),
         ("@", "name a file"),
     ] {
-        assert_mentions(&run("untouched", arg, ONE_THREAD).refusal(2), &[phrase]);
+        assert_mentions(&run("untouched", arg, ONE_THREAD).fails_with("usage"), &[phrase]);
     }
 }
 
@@ -85,7 +85,7 @@ fn a_file_that_is_not_ptx_is_refused() {
         (&whole[..600], "line"),
         (huge, "line 1"),
     ] {
-        assert_mentions(&command(contents).refusal(2), &["k.ptx", phrase]);
+        assert_mentions(&command(contents).fails_with("invalid-ptx"), &["k.ptx", phrase]);
     }
     command(&[b"\xef\xbb\xbf", &whole[..], b"\0"].concat()).json(0);
     assert_mentions(

@@ -72,7 +72,8 @@ fn ptx_that_was_changed_by_hand_is_not_up_to_date() {
 fn what_is_no_kernel_crate_is_refused_with_what_to_give() {
     let home = folder(&[]);
     with_no_compiler(home.path(), "new app").json(0);
-    let refusal = |words| with_no_compiler(home.path(), words).refusal(2).replace('\\', "/");
+    let refusal =
+        |words| with_no_compiler(home.path(), words).fails_with("bad-input").replace('\\', "/");
     fs::create_dir_all(home.path().join("host/src")).unwrap();
     fs::write(home.path().join("host/Cargo.toml"), "package.name = 'host'").unwrap();
     assert_mentions(&refusal("build host"), &["does not depend on cuda_std"]);

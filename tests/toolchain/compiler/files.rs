@@ -136,7 +136,8 @@ fn a_compile_error_names_the_users_file() {
     fs::write(&file, source).unwrap();
     for compiler in COMPILERS {
         let mut run = warplab_in(root(), "run --grid 1 --block 1");
-        let message = run.arg(&file).arg("k").env("WARPLAB_COMPILER", compiler).refusal(2);
+        let message =
+            run.arg(&file).arg("k").env("WARPLAB_COMPILER", compiler).fails_with("compile-error");
         assert_mentions(&message, &["mismatched types", &format!("--> {}:4:10", file.display())]);
     }
 }
@@ -158,7 +159,10 @@ fn a_cause_that_rustc_cannot_know_gets_a_note() {
         let dir = folder(&[("k.rs", &source)]);
         for compiler in compilers {
             let mut run = warplab_in(&dir, "run k.rs k --grid 1 --block 1");
-            assert_mentions(&run.env("WARPLAB_COMPILER", compiler).refusal(2), &[note]);
+            assert_mentions(
+                &run.env("WARPLAB_COMPILER", compiler).fails_with("compile-error"),
+                &[note],
+            );
         }
     }
 }

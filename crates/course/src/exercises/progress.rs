@@ -4,7 +4,7 @@ use super::{Error, cannot};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -41,7 +41,7 @@ pub fn is_kept_in(folder: &Path) -> bool {
 impl SavedProgress {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(FILE);
-        let bytes = match fs::read(&path) {
+        let text = match warplab_text::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => {
                 return Ok(Self {
                     format: FORMAT,
@@ -58,7 +58,7 @@ impl SavedProgress {
                 path.display()
             ))
         };
-        let json: Value = serde_json::from_slice(&bytes).map_err(damaged)?;
+        let json: Value = serde_json::from_str(&text).map_err(damaged)?;
         if json["format"].as_u64().is_some_and(|format| format > FORMAT) {
             let path = path.display();
             return Err(Error::Input(format!("{path} is from a newer warplab; update warplab")));

@@ -32,7 +32,7 @@ pub(super) fn run(
     global: &Global,
 ) -> Result<study::Listing, Failure> {
     if global.json {
-        return Err(Failure::Input(
+        return Err(Failure::Usage(
             "watch gives many verdicts, and --json is one object; use `learn check --json`".into(),
         ));
     }

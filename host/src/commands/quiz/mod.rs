@@ -57,7 +57,7 @@ pub enum Form {
 
 pub fn run(args: &Args, global: &Global) -> Result<QuizReport, Failure> {
     if args.key && !args.sheet && args.seed.is_none() {
-        return Err(Failure::Input(
+        return Err(Failure::Usage(
             "a key belongs to one sheet: give the --seed, and any --topic, that is printed on it"
                 .into(),
         ));
