@@ -19,17 +19,26 @@ use warplab_ptx::{Param, Type};
 /// | `&[T]` | [`Slice(&buffer)`](Slice) |
 /// | A struct or an array | [`ByValue(value)`](ByValue) |
 ///
-/// Each is held against the parameter in the PTX, by width and by whether it is a float. PTX does
+/// Each is held against the parameter in the PTX, by width and by whether it is a float. That does
 /// not tell signed from unsigned, a pointer from a 64-bit integer, or what a pointer points at. Nor
-/// does it say which buffers a kernel writes, so `&mut` only tells the reader.
+/// does PTX say which buffers a kernel writes, so `&mut` only tells the reader.
 ///
 /// Only this crate implements the trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be passed to a kernel",
+    note = "pass a number, `&buffer`, `&mut buffer`, `Slice(&buffer)`, or `ByValue(value)` for a struct or an array",
+    note = "the host's values become a buffer with `device.upload(name, &values)`"
+)]
 pub trait Argument: sealed::Append {}
 
 /// All the arguments of a launch: a tuple of up to 16 [`Argument`]s, such as `()`, `(&data,)` or
 /// `(&mut data, 2.0f32, n)`.
 ///
 /// Only this crate implements the trait.
+#[diagnostic::on_unimplemented(
+    message = "a launch takes a tuple of up to 16 arguments, and not `{Self}`",
+    note = "a lone argument needs its comma: `(&mut buffer,)`"
+)]
 pub trait Arguments: sealed::Append {}
 
 /// Passes a buffer as a Rust slice, which is two parameters of the PTX: a pointer and a length.
@@ -105,8 +114,11 @@ impl Arg {
     }
 
     fn suits(&self, parameter: &Param) -> bool {
+        // A struct may wrap one pointer or number, and is then aligned as that is.
+        let is_one_value = !is_struct(parameter) || parameter.align >= parameter.size;
         self.bytes.len() == parameter.size as usize
-            && (self.kind == Kind::Untyped || takes(parameter, self.kind == Kind::Float))
+            && (self.kind == Kind::Untyped
+                || is_one_value && takes(parameter, self.kind == Kind::Float))
     }
 }
 
@@ -138,7 +150,7 @@ pub(crate) fn check(kernel: &str, parameters: &[Param], args: &[Arg]) -> Result<
     let misfit = parameters.iter().zip(args).position(|(parameter, arg)| !arg.suits(parameter));
     let problem = match misfit {
         _ if args.len() != parameters.len() => format!(
-            "`{kernel}` takes {}, but the launch passes {}. Pass one for each; a Rust slice is two, a pointer and a length",
+            "`{kernel}` takes {}, but the launch passes {}. Pass one for each; a Rust slice is two, which `Slice` passes, and a struct is one, which `ByValue` does",
             counted(parameters.len() as u64, "parameter"),
             counted(args.len() as u64, "value")
         ),

@@ -105,6 +105,10 @@ impl fmt::Debug for Kernel {
 /// The shape of a grid or a block, x first: `256`, `(16, 16)` or `(8, 8, 4)`.
 ///
 /// Only this crate implements the trait.
+#[diagnostic::on_unimplemented(
+    message = "a grid or a block is a `u32`, or a tuple of two or three, and not `{Self}`",
+    note = "convert a length, as in `u32::try_from(len.div_ceil(256))?`"
+)]
 pub trait Dimensions: sealed::Axes {}
 
 impl Dimensions for u32 {}

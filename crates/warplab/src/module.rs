@@ -27,6 +27,10 @@ impl Device {
     /// Findings name their file and line. To show the line's text too, they need
     /// [`Module::with_sources`].
     pub fn load(&self, ptx: &str) -> Result<Module> {
+        if ptx.ends_with(".ptx") && !ptx.contains('\n') {
+            let advice = format!("`load` takes PTX text. Give a path such as {ptx} to `load_file`");
+            return Err(ErrorKind::InvalidPtx.because(advice));
+        }
         let program = Program::parse(NAMELESS, program::text_of(NAMELESS, ptx.as_bytes())?)?;
         // The working directory's `src/lib.rs` is more likely the test's than the kernel's.
         Module::new(self, program.with_origin(Origin::Nowhere))
@@ -41,7 +45,14 @@ impl Device {
     /// # Ok::<(), warplab::Error>(())
     /// ```
     pub fn load_file(&self, path: impl AsRef<Path>) -> Result<Module> {
-        Module::new(self, Program::open(path.as_ref())?)
+        let path = path.as_ref();
+        if path.is_dir() || path.extension().is_some_and(|extension| extension == "rs") {
+            return Err(ErrorKind::BadInput.because(format!(
+                "{} is no PTX file. `warplab build CRATE` writes one to the crate's `ptx` folder",
+                path.display()
+            )));
+        }
+        Module::new(self, Program::open(path)?)
     }
 }
 
@@ -50,7 +61,8 @@ impl Module {
         Ok(Self { id: device.backend.load(&program)?, device: device.clone(), program })
     }
 
-    /// Names the folder of the kernels' crate, so that findings can show their source lines.
+    /// Names the folder of the kernels' crate, so that findings can show their source lines. Where
+    /// a file is not found in it, they show only its name and the line's number.
     ///
     /// ```
     /// # const PTX: &str = include_str!("../../../kernels-gpu/ptx/kernels.ptx");

@@ -74,6 +74,7 @@ fn a_fault_fails_the_test_at_its_source_line() {
         );
 
         let message = panic_of(|| report.assert_clean());
+        assert_eq!(panic_of(|| report.assert_at_most(Counter::Branches, u64::MAX)), message);
         assert!(
             message.contains("error[out-of-bounds]: write past the end of `output`"),
             "{message}"
@@ -150,14 +151,28 @@ fn arguments_are_held_to_the_signature_by_count_width_and_kind() {
 }
 
 #[test]
+fn a_buffer_suits_only_a_struct_that_may_wrap_a_pointer() {
+    let ptx = ".version 7.8\n.target sm_70\n.address_size 64\n\
+               .entry pair(.param .align 4 .b8 p[8]) { ret; }\n\
+               .entry wrapper(.param .align 8 .b8 p[8]) { ret; }";
+    let device = Device::simulator();
+    let data = device.upload("data", &[0u32]).unwrap();
+    let error = kernel(&device, ptx, "pair").launch(1, 1, (&data,)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::WrongArguments);
+    kernel(&device, ptx, "wrapper").launch(1, 1, (&data,)).unwrap().assert_clean();
+}
+
+#[test]
 fn each_refusal_has_its_kind() {
     let device = Device::simulator();
     let (samples, greet) = (device.load(SAMPLES).unwrap(), kernel(&device, SAMPLES, "greet"));
     for (error, kind) in [
         (device.load_file("absent.ptx").unwrap_err(), ErrorKind::BadInput),
+        (device.load_file("src/lib.rs").unwrap_err(), ErrorKind::BadInput),
+        (device.load("kernels.ptx").unwrap_err(), ErrorKind::InvalidPtx),
         (device.load("fn main() {}").unwrap_err(), ErrorKind::InvalidPtx),
         (samples.kernel("axpy").unwrap_err(), ErrorKind::NoSuchKernel),
-        (samples.kernel("halves").unwrap_err(), ErrorKind::Unsupported),
+        (samples.kernel("breakpoint").unwrap_err(), ErrorKind::Unsupported),
         (greet.launch(1, (33, 32), ()).unwrap_err(), ErrorKind::IllegalLaunch),
         (greet.launch(0, 32, ()).unwrap_err(), ErrorKind::IllegalLaunch),
         (greet.with_shared_bytes(u32::MAX).launch(1, 1, ()).unwrap_err(), ErrorKind::IllegalLaunch),

@@ -94,7 +94,8 @@ impl Report {
     ///
     /// # Panics
     ///
-    /// With the count, the budget, and the line that used the most.
+    /// With the count, the budget, and the line that used the most. Or as
+    /// [`assert_clean`](Self::assert_clean) does, since a faulty launch may have skipped its work.
     ///
     /// ```
     /// use warplab::{Counter, Device};
@@ -112,6 +113,7 @@ impl Report {
     /// ```
     #[track_caller]
     pub fn assert_at_most(&self, counter: Counter, budget: u64) -> &Self {
+        self.assert_clean();
         let Some(count) = self.counter(counter).filter(|&count| count > budget) else {
             return self;
         };
