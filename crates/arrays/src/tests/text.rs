@@ -232,3 +232,25 @@ fn text_stops_at_the_memory_budget() {
     assert_eq!(read_bytes("a.txt", text.as_bytes(), 4400).unwrap().0.values.len(), 1100);
     assert!(read_bytes("a.txt", text.as_bytes(), 4399).unwrap_err().is_out_of_memory());
 }
+
+#[test]
+fn no_row_vanishes_and_no_label_becomes_data_unsaid() {
+    for (text, cause) in [
+        (",v\nb,6.5\n#3,7.5\nc,1.5\n", "line 3: this could be a comment or a row"),
+        ("\"1\" 1.5 2\n\"2\" 3 4\n", "R's row names"),
+        ("-nan(ind)\n2\n", "is not a number"),
+        ("∞\n2\n", "is not a number"),
+        ("Err:502\n2\n", "is not a number"),
+        ("ï»¿1\n2\n", "is not a number"),
+        ("1\u{a0}234,5\r\n2\u{a0}345,5\r\n", "could be one number"),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5.0\n", "Matrix Market"),
+        ("1\r\n2\r\n\u{1a}", "joining files"),
+        ("1\n\u{feff}3\n", "joining files"),
+    ] {
+        assert_refused("a.csv", text.as_bytes(), cause);
+    }
+    assert_reads(b",v\nb,6.5\n# a,7.5\n\"#3\",1.5\n", &[2], &[6.5, 1.5]);
+    assert_reads(b"1,2.5\n#2,7.5\n3,4\n", &[2, 2], &[1.0, 2.5, 3.0, 4.0]);
+    let notices = assert_reads(b"a\tb\n1\t2\n\t\n3\t4\n\t\n", &[2, 2], &[1.0, 2.0, 3.0, 4.0]);
+    assert!(notices.contains("line 3, whose cells are all empty"), "{notices}");
+}

@@ -48,6 +48,13 @@ impl Layout {
         if let (Some(line), false) = (titles.last(), is_labelled) {
             layout.notices.extend(Heading { separator, line, rows }.rule_out_row_numbers()?);
         }
+        if titles.is_empty() && has_quoted_row_numbers(separator, rows) {
+            return Err(rows[0].problem(
+                "column 1 is quoted and counts the rows, as R's row names do; \
+                 save the table with `row.names = FALSE`, or without the quotes if it is data"
+                    .into(),
+            ));
+        }
         if let ([], [first, second, ..]) = (titles, rows)
             && counts_from(0, separator.cells(&first.text))
             && second.text.contains('.')
@@ -92,6 +99,12 @@ impl Layout {
                      save the values themselves, as MATLAB's `writematrix` does",
                     quoted(line.text.trim())
                 )));
+            }
+            if line.text.starts_with("%%MatrixMarket") {
+                return Err(line.problem(
+                    "a Matrix Market file is no table; read it with `scipy.io.mmread`, and save .npy"
+                        .into(),
+                ));
             }
             // pandas writes a missing value of a lone column as "".
             if width == 1 && line.text.trim() == "\"\"" {
@@ -161,7 +174,10 @@ impl Layout {
         }
         let padded =
             |cell: &str| cell.len() > 1 && cell.starts_with('0') && !cell.starts_with("0.");
-        let doubtful = header.is_some_and(|line| width(line) != width(split))
+        // A program that groups thousands so writes a decimal comma.
+        let is_grouped = |line: &Line| line.text.contains(['\u{a0}', '\u{202f}']);
+        let doubtful = rows.iter().any(is_grouped)
+            || header.is_some_and(|line| width(line) != width(split))
             || rows
                 .iter()
                 .any(|line| width(line) != width(split) || self.filled(line).skip(1).any(padded));
@@ -196,6 +212,14 @@ impl Layout {
             None => "it has no numbers".into(),
         })
     }
+}
+
+/// `"1" 1.5` and `"2" 3`, as R writes a table with no header.
+fn has_quoted_row_numbers(separator: Separator, rows: &[Line]) -> bool {
+    let quotes_first_alone =
+        |row: &Line| row.text.starts_with('"') && !row.text.trim_end().ends_with('"');
+    let first_column = rows.iter().filter_map(|row| separator.cells(&row.text).next());
+    rows.iter().all(quotes_first_alone) && counts_from(1, first_column)
 }
 
 /// A common factor, as MATLAB, Octave and Torch print above a matrix: `1.0e+03 *`, or `× 10^3`.

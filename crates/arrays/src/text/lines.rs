@@ -27,30 +27,61 @@ pub struct Lines<'a> {
     longest: u64,
     /// The first line of `#` alone that borders no comment with words in it.
     hashes: Option<Line>,
+    has_yielded: bool,
+    /// The first comment below another line that is a word and then numbers, as `#3,7.5` is.
+    hash_label: Option<Line>,
+    /// The first line of tabs alone between two others: a row whose cells are all empty.
+    pub tabs_alone: Option<u64>,
 }
 
 impl<'a> Lines<'a> {
     /// A line of more than `longest` bytes is refused as too large to hold.
     pub fn new(input: &'a mut dyn BufRead, longest: u64) -> Self {
-        Self { input, number: 0, longest, hashes: None }
+        Self {
+            input,
+            number: 0,
+            longest,
+            hashes: None,
+            has_yielded: false,
+            hash_label: None,
+            tabs_alone: None,
+        }
     }
 
     pub fn next(&mut self) -> Result<Option<Line>, Problem> {
         let (mut found, mut hashes, mut has_words) = (None, None, false);
+        let mut tabs_alone = None;
         while found.is_none() && !self.input.fill_buf()?.is_empty() {
             self.number += 1;
             let line = Line { number: self.number, text: self.take_line()? };
             match line.text.trim() {
+                "" if line.text.contains('\t') => tabs_alone = tabs_alone.or(Some(line.number)),
                 "" => {}
                 text if is_hashes(text) => hashes = hashes.or(Some(line)),
-                text if is_comment(text) => has_words = true,
+                text if is_comment(text) => {
+                    has_words = true;
+                    if self.has_yielded && self.hash_label.is_none() && has_hash_label(text) {
+                        self.hash_label = Some(line);
+                    }
+                }
                 _ => found = Some(line),
             }
         }
         if self.hashes.is_none() && !has_words {
             self.hashes = hashes;
         }
+        if self.has_yielded && found.is_some() {
+            self.tabs_alone = self.tabs_alone.or(tabs_alone);
+        }
+        self.has_yielded = true;
         Ok(found)
+    }
+
+    /// Among labelled rows, `#3,7.5` may be a comment or a row, since pandas quotes no such label.
+    pub fn rule_out_hash_label(&self) -> Result<(), Problem> {
+        let cause = "this could be a comment or a row whose label starts with #; \
+                     put the label in quotes, or a space after the # of a comment";
+        self.hash_label.as_ref().map_or(Ok(()), |line| Err(line.problem(cause.into())))
     }
 
     /// In a lone column, `########` may be a rule drawn across the file or a value.
@@ -92,4 +123,10 @@ fn is_comment(text: &str) -> bool {
     };
     let is_row = |first| is_spreadsheet_error(first) || is_hashes(first) && cells().all(is_value);
     text.starts_with('#') && !cells().next().is_some_and(is_row)
+}
+
+fn has_hash_label(comment: &str) -> bool {
+    const SEPARATORS: [char; 4] = [',', ';', '|', '\t'];
+    let values = comment.split_once(SEPARATORS).filter(|_| !comment.starts_with("# "));
+    values.is_some_and(|(_, values)| values.split(SEPARATORS).all(|cell| is_number(cell.trim())))
 }

@@ -44,6 +44,12 @@ pub(super) fn read(
     }
     let mut notices = layout.notices;
     let shape = table.finish(&mut notices)?;
+    if layout.labels.in_rows > 0 {
+        lines.rule_out_hash_label()?;
+    }
+    if let (Some(line), 2) = (lines.tabs_alone, shape.len()) {
+        notices.push(format!("skipped line {line}, whose cells are all empty"));
+    }
     if shape.len() == 1 {
         lines.rule_out_hidden_value()?;
     }

@@ -67,9 +67,14 @@ pub fn is_hashes(cell: &str) -> bool {
 }
 
 pub fn not_a_number(cell: &str) -> String {
-    let hint =
-        " but a spreadsheet's mark for one that does not fit, so widen the column and save again";
-    format!("{} is not a number{}", quoted(cell), if is_hashes(cell) { hint } else { "" })
+    let hint = if is_hashes(cell) {
+        " but a spreadsheet's mark for one that does not fit, so widen the column and save again"
+    } else if cell.contains(['\u{feff}', '\u{1a}']) {
+        ": it holds the mark that starts or ends a file, as joining files leaves it; delete the mark"
+    } else {
+        ""
+    };
+    format!("{} is not a number{hint}", quoted(cell))
 }
 
 /// Whether a cell is a number, a spoilt one or a missing one, rather than a column's name.
@@ -80,6 +85,10 @@ pub fn stands_for_a_value(cell: &str) -> bool {
         || is_number(cell)
         || is_spreadsheet_error(cell)
         || is_hashes(cell)
+        // From .NET, MSVC's `printf` and LibreOffice, and a byte-order mark saved again as Latin-1.
+        || cell.trim_start_matches(['+', '-']) == "∞"
+        || bare.starts_with("nan(")
+        || cell.strip_prefix("Err:").or(cell.strip_prefix("ï»¿")).is_some_and(is_number)
         || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
