@@ -15,3 +15,10 @@ fn a_crate_is_taken_by_its_folder_or_its_manifest() {
         }
     }
 }
+
+#[test]
+fn a_file_with_no_kernel_named_gets_one_answer() {
+    let [tune, occupancy] =
+        ["tune k.ptx", "occupancy k.ptx"].map(|words| warplab(words).fails_with("usage"));
+    assert_eq!(tune, occupancy);
+}

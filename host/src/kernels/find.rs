@@ -27,13 +27,13 @@ impl NamedKernel {
         global: &Global,
     ) -> Result<Self, Failure> {
         match words {
-            [name] if !name.contains(['.', '/', '\\']) => {
+            [name] if !is_path(name) => {
                 refuse_options(options, "a built-in kernel")?;
                 let module = built_in(global)?;
                 Ok(Self { kernel: module.kernel(name)?, module, compiler: None })
             }
             [path, name] => Self::open(Path::new(path), name, options, global),
-            _ => Err(Failure::Usage("give the kernel's name after its file or crate".into())),
+            _ => Err(name_is_missing()),
         }
     }
 
@@ -47,6 +47,15 @@ impl NamedKernel {
         let module = global.open_device()?.load_program(program)?;
         Ok(Self { kernel: module.kernel(name)?, module, compiler })
     }
+}
+
+pub fn name_is_missing() -> Failure {
+    Failure::Usage("give the kernel's name after its file or crate".into())
+}
+
+/// Whether a lone word names a file or a crate, and so no built-in kernel.
+pub fn is_path(word: &str) -> bool {
+    word.contains(['.', '/', '\\'])
 }
 
 /// Whether `path` is a folder or a manifest, and not one file of Rust or PTX.

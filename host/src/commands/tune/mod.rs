@@ -75,6 +75,7 @@ trait Subject {
 
 pub fn run(args: &Args, global: &Global) -> Result<TuneReport, Failure> {
     match &args.kernel[..] {
+        [path] if kernels::find::is_path(path) => Err(kernels::find::name_is_missing()),
         [name] if args.own.is_unused() && args.compile.options().is_default() => {
             let kernels = kernels::built_in(global)?;
             sweep(&mut built_in::BuiltIn::new(kernels, name, args.variant.as_deref(), args.size)?, args)
