@@ -68,7 +68,9 @@ fn no_output_replaces_a_source() {
         "run . LAUNCH --save 0=crate/weights.csv",
         "run crate LAUNCH --save 0=common/src/biases.csv",
         "exec --junit crate/src/lib.rs -- cargo test",
+        "run crate/ptx/k.ptx LAUNCH --junit crate/ptx/k.json",
         "exec --junit script -- sh script",
+        "exec --junit data.csv -- true --table=data.csv",
     ] {
         assert_refused_untouched(folder.path(), words, "would write over a source file");
     }
@@ -135,6 +137,21 @@ fn symbolic_links_hide_nothing() {
     ] {
         assert_refused_untouched(folder.path(), words, cause);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_report_to_standard_output_joins_the_file_that_is_open_there() {
+    use std::io::Write;
+    let folder = project();
+    let path = folder.path().join("log.txt");
+    let mut log = fs::File::create(&path).unwrap();
+    writeln!(log, "earlier").unwrap();
+    let mut command = warplab(&format!("run kernels {LAUNCH} --junit /dev/stdout"));
+    command.current_dir(folder.path()).stdout(log).finish().exits(0);
+    let text = fs::read_to_string(path).unwrap();
+    assert!(text.starts_with("earlier\n<?xml") && text.contains("no findings"), "{text}");
+    assert!(!text.contains("<failure"), "{text}");
 }
 
 /// The system kills the command in the first file that passes 1 KiB.

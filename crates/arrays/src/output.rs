@@ -99,22 +99,37 @@ fn format_for(path: &Path, rank: usize) -> Result<Format, DataError> {
 type Contents<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
 fn replace(path: &Path, contents: Contents) -> io::Result<()> {
-    let fill = |file: &fs::File| {
+    let fill = |file: &mut dyn Write| {
         let mut out = BufWriter::with_capacity(1 << 16, file);
         contents(&mut out)?;
         out.flush()
     };
     if is_stream(path) {
-        return fill(&fs::OpenOptions::new().write(true).open(path)?);
+        // Opened anew, a file behind these two would have a position of its own.
+        return match descriptor(path) {
+            Some(1) => fill(&mut io::stdout()),
+            Some(2) => fill(&mut io::stderr()),
+            _ => fill(&mut fs::OpenOptions::new().append(true).open(path)?),
+        };
     }
     let (draft, target) = draft_for(path)?;
-    fill(draft.file())?;
+    fill(&mut draft.file())?;
     draft.finish()?.persist(target).map_err(|failed| failed.error)
 }
 
-/// A pipe or a device, which must be written to and never replaced.
+/// A pipe, a device or an open descriptor, which must be written to and never replaced.
 pub fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+    descriptor(path).is_some()
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+/// The descriptor that a path such as `/dev/stdout` stands for, whatever file is open there.
+fn descriptor(path: &Path) -> Option<u32> {
+    links(path).find_map(|step| match step.to_str()? {
+        "/dev/stdout" => Some(1),
+        "/dev/stderr" => Some(2),
+        name => name.strip_prefix("/dev/fd/").or(name.strip_prefix("/proc/self/fd/"))?.parse().ok(),
+    })
 }
 
 /// A temporary file, and the file beside it that it is to become.
@@ -147,11 +162,12 @@ fn draft_for(path: &Path) -> io::Result<(Draft, PathBuf)> {
 
 /// Unlike `canonicalize`, this follows a link to a file that does not exist yet.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    let mut path = path.to_owned();
-    for _ in 0..40 {
-        let Ok(next) = fs::read_link(&path) else { return Ok(path) };
-        path.pop();
-        path.push(next);
-    }
-    Err(io::Error::other("its symbolic links form a loop"))
+    let end = links(path).last().filter(|end| !end.is_symlink());
+    end.ok_or_else(|| io::Error::other("its symbolic links form a loop"))
+}
+
+/// The path, and each that its symbolic links lead to, as far as Linux would follow them.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(41)
 }

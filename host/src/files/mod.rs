@@ -12,7 +12,7 @@ use crate::arguments::ArgSpec;
 use crate::failure::Failure;
 use clap::ArgMatches;
 use identity::resolved;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use warplab_arrays::is_stream;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,15 +61,15 @@ impl Files {
         for (flag, role) in ROLES {
             let is_numbered = matches!(flag, "save" | "expect");
             named.extend(paths(flag).map(|path| {
-                let file = path.to_str().and_then(|text| text.split_once('='));
-                let path = file.filter(|_| is_numbered).map_or(path.clone(), |it| it.1.into());
+                let path = after_equals(&path).filter(|_| is_numbered).unwrap_or(path);
                 Named { flag, role, path }
             }));
         }
         let specs = matches.try_get_many::<ArgSpec>("specs").into_iter().flatten().flatten();
         let buffers = specs.filter_map(ArgSpec::path).cloned();
         named.extend(buffers.map(|path| Named { flag: "arg", role: Role::Data, path }));
-        Self { named, kernel: paths("path").next(), program: paths("command").collect() }
+        let program = paths("command").flat_map(|word| [after_equals(&word), Some(word)]);
+        Self { named, kernel: paths("path").next(), program: program.flatten().collect() }
     }
 
     pub fn check(&self) -> Result<(), Failure> {
@@ -115,6 +115,11 @@ impl Files {
             _ => Ok(!is_xml && self.program.iter().any(is_output)),
         }
     }
+}
+
+/// The file of `0=FILE` or `--flag=FILE`.
+fn after_equals(word: &Path) -> Option<PathBuf> {
+    Some(word.to_str()?.split_once('=')?.1.into())
 }
 
 #[cfg(test)]

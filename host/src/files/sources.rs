@@ -17,7 +17,7 @@ pub fn has_source_extension(path: &Path) -> bool {
     path.extension().is_some_and(|found| EXTENSIONS.iter().any(|it| found.eq_ignore_ascii_case(it)))
 }
 
-/// A kernel's file, or a crate's code and build record, and all that they include.
+/// A kernel's file or a crate's code, its build record, and all that they include.
 pub fn of(kernel: &Path) -> Result<BTreeSet<PathBuf>, Failure> {
     let mut waiting = vec![kernel.to_owned()];
     if is_crate(kernel) {
@@ -25,6 +25,8 @@ pub fn of(kernel: &Path) -> Result<BTreeSet<PathBuf>, Failure> {
         // With a build script, its sources are all the files in its folder, earlier outputs too.
         waiting.extend(kernels.sources().filter(|file| is_rust(file)));
         waiting.push(kernels.ptx_path().with_extension("json"));
+    } else if !is_rust(kernel) {
+        waiting.push(kernel.with_extension("json"));
     }
     let mut found = BTreeSet::new();
     while let Some(file) = waiting.pop() {

@@ -80,7 +80,10 @@ impl Options {
         if self.junit.is_none() && !github::is_watching() {
             return run();
         }
-        self.write(command, &failed("did not finish"))?;
+        // A stream cannot take it back, and holds no earlier run.
+        if !self.junit.as_deref().is_some_and(warplab_arrays::is_stream) {
+            self.write(command, &failed("did not finish"))?;
+        }
         let result = run();
         let cases = match &result {
             Ok(report) => report.cases(),
