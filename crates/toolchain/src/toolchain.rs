@@ -43,7 +43,7 @@ impl Toolchain {
     pub(crate) fn dir(&self, compiler: Compiler) -> PathBuf {
         self.cache.join(match compiler {
             Compiler::Full => "full",
-            // Each layout has a folder of its own, so that two releases can share a cache.
+            // Release 0.1.0 has `light`, in another layout.
             Compiler::Light => "light-2",
         })
     }

@@ -21,7 +21,7 @@ pub enum Progress<'a> {
 
 /// A step must cope with whatever an interrupted run of it left behind.
 pub(crate) struct Step {
-    /// The name of the file that marks it done.
+    /// The name of the file that marks it done. With a `*`, each version of its inputs has its own.
     pub(crate) name: &'static str,
     pub(crate) title: &'static str,
     /// The step runs again when one of these changes.
@@ -39,7 +39,7 @@ impl Step {
     }
 
     fn mark(&self, dir: &Path) -> PathBuf {
-        dir.join("done").join(self.name)
+        dir.join("done").join(self.name.replace('*', &self.fingerprint()[..12]))
     }
 
     fn fingerprint(&self) -> String {

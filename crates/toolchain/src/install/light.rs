@@ -6,11 +6,10 @@ use std::process::Command;
 use super::fetch::{self, CONDA_CLIENTS};
 use super::job::{Job, Step};
 use super::prerequisites::missing;
-use crate::compiler::Compiler;
 use crate::error::{Error, Result};
-use crate::light::{Light, TARGET};
+use crate::light::{Light, SOURCE_NAMES, SOURCES, TARGET};
 use crate::ptx::LIBRARY;
-use crate::{disk, lock, process};
+use crate::{disk, process};
 
 /// GPU code uses unstable features, so no other release will do.
 const RELEASE: &str = "1.95.0";
@@ -21,23 +20,6 @@ const CONDA_SOURCE: &[&str] =
 /// It must read the bitcode of this Rust's LLVM.
 const CONDA_LLVM: &[&str] = &["llvm-tools=22.1"];
 const LLVM_TOOLS: [&str; 3] = ["llvm-link", "opt", "llc"];
-
-macro_rules! sources {
-    ($($name:literal),* $(,)?) => {
-        const SOURCE_NAMES: &[&str] = &[$($name),*];
-        const SOURCES: &[&str] = &[$(include_str!(concat!("../../../", $name)),)* lock::PINNED, Compiler::Light.description()];
-    };
-}
-sources!(
-    "toolchain/assets/light/gpu-rustc.rs",
-    "toolchain/assets/light/macros.rs",
-    "toolchain/assets/light/runtime.ll",
-    "toolchain/assets/print.rs",
-    "toolchain/src/amend/mod.rs",
-    "toolchain/src/amend/header.rs",
-    "cuda-std/src/warp.rs",
-    "cuda-std/src/compare_and_swap.rs",
-);
 
 pub(super) static FROM_RUSTUP: Step = Step {
     name: "rustup",
@@ -55,7 +37,7 @@ pub(super) static LLVM: Step =
 pub(super) static CORE: Step =
     Step { name: "core", title: "compile the core library", inputs: CONDA_SOURCE, run: core };
 pub(super) static CUDA_STD: Step = Step {
-    name: "cuda-std",
+    name: "own-*",
     title: "compile cuda_std and a probe kernel",
     inputs: SOURCES,
     run: cuda_std,
@@ -152,7 +134,7 @@ fn cuda_std(job: &Job) -> Result<()> {
     for (name, text) in SOURCE_NAMES.iter().zip(SOURCES) {
         disk::write(&light.source().join(name), text)?;
     }
-    let mut rustc = Command::new(light.program("rustc"));
+    let mut rustc = light.command("rustc");
     job.run(
         rustc.arg("--edition=2024").arg(light.asset("gpu-rustc.rs")).arg("-o").arg(light.wrapper()),
     )?;

@@ -88,6 +88,19 @@ fn a_step_runs_again_when_its_input_changes() {
 }
 
 #[test]
+fn one_member_comes_out_of_an_archive() {
+    let temporary = tempfile::tempdir().unwrap();
+    let dir = temporary.path();
+    crate::disk::write(&dir.join("top/inner/wanted"), "bits").unwrap();
+    let job = Job::start(dir, &|_| ()).unwrap();
+    job.run(Command::new("tar").args(["-czf", "a.tar.gz", "top"]).current_dir(dir)).unwrap();
+    let sum = digest::of_bytes(&fs::read(dir.join("a.tar.gz")).unwrap());
+    let url = format!("file://{}/a.tar.gz", dir.display());
+    let member = fetch::archive_member(&job, &url, &sum, "top/inner/wanted").unwrap();
+    assert_eq!(fs::read_to_string(member).unwrap(), "bits");
+}
+
+#[test]
 fn a_download_with_the_wrong_sum_is_refused_and_removed() {
     let dir = tempfile::tempdir().unwrap();
     let file = dir.path().join("a.whl");

@@ -105,7 +105,7 @@ impl Light {
     /// It runs in the user's folder, and so has their mirrors and registries. It has none of their
     /// build settings, nor those of a build that started us.
     fn cargo(&self, verb: &str, request: &Request, stage: &Stage) -> Command {
-        let mut cargo = Command::new(self.program("cargo"));
+        let mut cargo = self.command("cargo");
         cargo.args([verb, "--quiet", "--target", TARGET, "--manifest-path"]);
         cargo.arg(stage.root.join("Cargo.toml"));
         if request.kernels.single_file.is_none() {

@@ -3,7 +3,6 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use super::link::Bitcode;
 use super::{GPU_ARGS, Light, TARGET, target_args, verdict};
@@ -29,7 +28,7 @@ impl Light {
         let stage = Stage::write(&scratch.join("stage"), kernel, files, &request.manifests)?;
         let bitcode = scratch.join("kernel.bc");
         let compile = |edition| {
-            let mut rustc = Command::new(self.program("rustc"));
+            let mut rustc = self.command("rustc");
             rustc.args(GPU_ARGS).args(target_args(request.arch)).args(stage.remapping());
             rustc.args(["--target", TARGET, "--edition", edition, "--crate-name=kernel"]);
             rustc.args(["--crate-type=rlib", "--emit=llvm-bc", "-o"]).arg(&bitcode);

@@ -22,7 +22,7 @@ pub(super) struct Bitcode {
 impl Light {
     /// `core`, `alloc` and our runtime, as one module.
     fn runtime(&self) -> PathBuf {
-        self.dir.join("runtime.bc")
+        self.own().join("runtime.bc")
     }
 
     pub(crate) fn prepare_runtime(&self, scratch: &Path) -> Result<()> {

@@ -8,13 +8,15 @@ mod cargo;
 mod file;
 mod ir;
 mod link;
+mod sources;
 
-use std::env::consts::EXE_SUFFIX;
+use std::env::{self, consts::EXE_SUFFIX};
 use std::fs::File;
 use std::path::PathBuf;
 use std::process::{self, Command};
 
 use self::link::Bitcode;
+pub(crate) use self::sources::{SOURCE_NAMES, SOURCES};
 use crate::compiler::{Compiler, Output};
 use crate::error::{Error, Result};
 use crate::options::Target;
@@ -69,9 +71,14 @@ impl Light {
         self.dir.join("rust")
     }
 
+    /// The parts that differ from one release of Warplab to the next.
+    fn own(&self) -> PathBuf {
+        self.dir.join(format!("own-{}", *sources::VERSION))
+    }
+
     /// The sources of the wrapper and the macros, laid out as in the repository.
     pub(crate) fn source(&self) -> PathBuf {
-        self.dir.join("source")
+        self.own().join("source")
     }
 
     pub(crate) fn asset(&self, name: &str) -> PathBuf {
@@ -79,7 +86,7 @@ impl Light {
     }
 
     pub(crate) fn wrapper(&self) -> PathBuf {
-        self.dir.join(format!("gpu-rustc{EXE_SUFFIX}"))
+        self.own().join(format!("gpu-rustc{EXE_SUFFIX}"))
     }
 
     /// `core` and `alloc` for the GPU.
@@ -89,12 +96,12 @@ impl Light {
 
     /// All that is built from the user's dependencies.
     fn work(&self) -> PathBuf {
-        self.dir.join("work")
+        self.own().join("work")
     }
 
     /// All crates are built in one place, one at a time, so cuda_std is compiled only once.
     fn take_turn(&self) -> Result<File> {
-        disk::lock(&self.dir.join("build.lock"), || ())
+        disk::lock(&self.own().join("build.lock"), || ())
     }
 
     pub(crate) fn clear_builds(&self) -> Result<()> {
@@ -102,7 +109,18 @@ impl Light {
         disk::remove(&self.work())
     }
 
-    pub(crate) fn program(&self, name: &str) -> PathBuf {
+    /// rustc or cargo. Under `cargo run`, the loader's path leads to the user's own compiler
+    /// library, and with it to a sysroot that has no GPU target.
+    pub(crate) fn command(&self, name: &str) -> Command {
+        let mut command = Command::new(self.program(name));
+        if let Some(path) = env::var_os("LD_LIBRARY_PATH") {
+            let folders = [self.rust().join("lib")].into_iter().chain(env::split_paths(&path));
+            command.env("LD_LIBRARY_PATH", env::join_paths(folders).unwrap_or_default());
+        }
+        command
+    }
+
+    fn program(&self, name: &str) -> PathBuf {
         self.rust().join("bin").join(format!("{name}{EXE_SUFFIX}"))
     }
 

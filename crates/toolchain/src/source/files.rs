@@ -76,13 +76,26 @@ fn add(files: &mut Files, root: &Path, name: String, kind: Kind) -> Result<()> {
     }
     let text = warplab_text::decode(&bytes);
     files.insert(name.clone(), text.clone().into_bytes());
-    for (reference, kind) in references(&text).filter(|_| kind == Kind::Rust) {
+    let modules = modules(&name, &text).map(|file| (file, Kind::Rust));
+    let references = references(&text).map(|(file, kind)| (file.to_owned(), kind));
+    for (reference, kind) in references.chain(modules).filter(|_| kind == Kind::Rust) {
         let named = paths::tidy(&format!("{name}/../{reference}"));
         if root.join(&named).is_file() {
             add(files, root, named, kind)?;
         }
     }
     Ok(())
+}
+
+/// Each place where a module of the file `name` may lie, from that file's folder.
+fn modules<'a>(name: &'a str, source: &'a str) -> impl Iterator<Item = String> + 'a {
+    let stem = name.rsplit('/').next().unwrap_or_default().trim_end_matches(".rs");
+    let declared = source.split("mod ").skip(1).filter_map(|rest| Some(rest.split_once(';')?.0));
+    let is_name = |word: &&str| word.chars().all(|c| c.is_alphanumeric() || c == '_');
+    declared.filter(is_name).flat_map(move |module| {
+        let places = [module.to_owned(), format!("{stem}/{module}")];
+        places.into_iter().flat_map(|place| [format!("{place}.rs"), format!("{place}/mod.rs")])
+    })
 }
 
 fn references(source: &str) -> impl Iterator<Item = (&str, Kind)> {

@@ -75,6 +75,23 @@ fn inherited_dependencies_are_spelled_out() {
 }
 
 #[test]
+fn a_patch_counts_only_if_a_downloaded_dependency_needs_it() {
+    let patched = format!("{}[patch.crates-io]\ndeep.path = 'deep'\n", WORKSPACE[0].1);
+    let patches = |user: &str| {
+        let lock = format!(
+            "[[package]]\nname = 'my-gpu'\ndependencies = ['vek 1.0.0']\n\
+             [[package]]\nname = '{user}'\nsource = 'registry'\ndependencies = ['deep']\n"
+        );
+        let deep = ("deep/Cargo.toml", "[package]\nname = 'deep'\n");
+        let dir = workspace("\n", &[("Cargo.toml", &patched), ("Cargo.lock", &lock), deep]);
+        let kernels = KernelCrate::open(&dir.path().join("gpu")).unwrap();
+        get(&kernels.manifests[""], &["patch", "crates-io", "deep", "path"]).cloned()
+    };
+    assert_eq!(patches("vek"), Some("../deep".into()));
+    assert_eq!(patches("cust"), None);
+}
+
+#[test]
 fn a_folder_that_is_no_kernel_crate_is_the_users_fault() {
     let dir = workspace("\n", &[("bad/Cargo.toml", "[package]\nname = '../x'")]);
     for (folder, cause) in [
