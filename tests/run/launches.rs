@@ -70,6 +70,17 @@ fn auto_falls_back_on_the_simulator_and_says_why() {
 }
 
 #[test]
+fn gaps_that_repeat_get_a_warning_with_their_pattern() {
+    let rows = || run("whole_quads", "u16:120=uninit u32=30", "--grid 4 --block 32");
+    assert_mentions(
+        &rows().finish().exits(0).stdout,
+        &["warning: nothing wrote the last 2 of every 30 elements"],
+    );
+    let pattern = &rows().json(0)["buffers"][0]["unwritten"]["pattern"];
+    assert_eq!(*pattern, json!({ "period": 60, "start": 56, "length": 4 }));
+}
+
+#[test]
 fn bytes_that_nothing_wrote_are_counted() {
     let store = |buffer| run("store", &format!("u8=0 {buffer} i64=-1"), ONE_THREAD);
     let unwritten = |buffer| store(buffer).json(0)["buffers"][0]["unwritten"].take();

@@ -74,7 +74,7 @@ fn wanted(array: &Array, marks: &[(&Finding, Mark, i64)]) -> Vec<i64> {
 fn mark<'a>(array: &Array, finding: &'a Finding) -> Option<(&'a Finding, Mark, i64)> {
     let (mark, touch) = match &finding.fault {
         Fault::DataRace(race) => (Mark::Race, &race.touch),
-        Fault::UninitializedRead(touch) => (Mark::Uninitialized, touch),
+        Fault::UninitializedRead { touch, .. } => (Mark::Uninitialized, touch),
         _ => return None,
     };
     let Target::Buffer { buffer, offset } = &touch.target else { return None };

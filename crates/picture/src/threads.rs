@@ -137,7 +137,9 @@ fn named(finding: &Finding) -> Vec<(Mark, Dim3, Dim3)> {
         Fault::DataRace(race) => {
             vec![own(Mark::Race), (Mark::Race, race.other.block, race.other.thread)]
         }
-        Fault::UninitializedRead(_) => vec![own(Mark::Uninitialized)],
+        Fault::UninitializedRead { .. } | Fault::UndefinedValue { .. } => {
+            vec![own(Mark::Uninitialized)]
+        }
         Fault::SplitBarrier { other } => {
             vec![own(Mark::Ring), (Mark::Ring, other.block, other.thread)]
         }

@@ -21,9 +21,9 @@ mod simulator;
 pub mod trace;
 mod work;
 
-pub use check::NeverWritten;
 pub use config::{ASSUMED_REGISTERS, Config, DEVICE_NAME};
 pub use error::Error;
 pub use launch::ProgressHook;
+pub use memory::NeverWritten;
 pub use module::{Kernel, Module};
 pub use simulator::{Options, Outcome, Simulator};

@@ -1,10 +1,10 @@
 //! A simulated GPU: its memory, its modules, and launches on it.
 
-use crate::check::{Checks, NeverWritten};
+use crate::check::Watch;
 use crate::counters::Profile;
 use crate::finding::Finding;
 use crate::launch::{self, Machine, ProgressHook, Residency};
-use crate::memory::{Region, Space, Table, Words};
+use crate::memory::{NeverWritten, Region, Space, Table, Words};
 use crate::observe::Watcher;
 use crate::{ASSUMED_REGISTERS, Config, Error, Kernel, Module};
 use std::sync::{Arc, Mutex};
@@ -22,7 +22,7 @@ const CHUNK_BYTES: usize = 64 << 10;
 pub struct Options<'a> {
     pub checks: bool,
     /// The most instructions that a warp may run. With none, a block's warps share a budget that
-    /// ends an endless loop within seconds.
+    /// ends any loop within half a minute.
     pub max_steps: Option<u64>,
     /// Per thread, which PTX does not say. They bound how many blocks can wait for each other.
     pub registers: Option<u32>,
@@ -65,7 +65,6 @@ pub struct Simulator {
     config: Config,
     pub(crate) buffers: Table,
     heap: Mutex<Table>,
-    checks: Checks,
     launches: u64,
     /// That of the latest launch.
     residency: Residency,
@@ -80,7 +79,6 @@ impl Simulator {
             config,
             buffers,
             heap: Mutex::new(heap),
-            checks: Checks::default(),
             launches: 0,
             residency: Residency::default(),
             grid_workspace: None,
@@ -102,9 +100,7 @@ impl Simulator {
     }
 
     pub fn free(&mut self, address: u64) -> Result<(), Error> {
-        let region = self.buffers.free(address).ok_or(Error::BadFree(address))?;
-        self.checks.freed(&region);
-        Ok(())
+        self.buffers.free(address).map(drop).ok_or(Error::BadFree(address))
     }
 
     /// The live buffer or variable that holds the byte at `address`.
@@ -120,34 +116,34 @@ impl Simulator {
 
     /// Those of these bytes that neither the host nor a kernel has written.
     pub fn unwritten(&self, address: u64, bytes: u64) -> Option<NeverWritten> {
-        let (region, _, offset) = locate(&self.buffers, address, bytes).ok()?;
-        self.checks.unwritten(region, offset..offset + bytes)
+        let (_, words, offset) = locate(&self.buffers, address, bytes).ok()?;
+        NeverWritten::of(offset..offset + bytes, words.written.gaps(offset..offset + bytes))
     }
 
     pub fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Error> {
-        let (region, words, offset) = locate(&self.buffers, address, bytes.len() as u64)?;
+        let (_, words, offset) = locate(&self.buffers, address, bytes.len() as u64)?;
         words.write(offset, bytes);
-        self.checks.host_wrote(region, offset..offset + bytes.len() as u64);
         Ok(())
     }
 
     /// Writes `pattern` `count` times over.
     pub fn fill(&mut self, address: u64, pattern: &[u8], count: u64) -> Result<(), Error> {
         let bytes = count.saturating_mul(pattern.len() as u64);
-        let (region, words, offset) = locate(&self.buffers, address, bytes)?;
+        let (_, words, offset) = locate(&self.buffers, address, bytes)?;
         let chunk =
             pattern.repeat(count.min(CHUNK_BYTES.div_ceil(pattern.len().max(1)) as u64) as usize);
         for done in (0..bytes).step_by(chunk.len().max(1)) {
             words.write(offset + done, &chunk[..(bytes - done).min(chunk.len() as u64) as usize]);
         }
-        self.checks.host_wrote(region, offset..offset + bytes);
         Ok(())
     }
 
-    /// Copies within the device. The ranges may overlap.
+    /// Copies within the device. The ranges may overlap. What was never written stays so.
     pub fn copy(&mut self, to: u64, from: u64, bytes: u64) -> Result<(), Error> {
-        let (source, source_words, source_offset) = locate(&self.buffers, from, bytes)?;
-        let (target, target_words, target_offset) = locate(&self.buffers, to, bytes)?;
+        let (_, source_words, source_offset) = locate(&self.buffers, from, bytes)?;
+        let (_, target_words, target_offset) = locate(&self.buffers, to, bytes)?;
+        let gaps: Vec<_> =
+            source_words.written.gaps(source_offset..source_offset + bytes).collect();
         let mut chunk = vec![0; bytes.min(CHUNK_BYTES as u64) as usize];
         for done in (0..bytes).step_by(CHUNK_BYTES) {
             let length = (bytes - done).min(CHUNK_BYTES as u64);
@@ -155,7 +151,8 @@ impl Simulator {
             source_words.read(source_offset + start, &mut chunk[..length as usize]);
             target_words.write(target_offset + start, &chunk[..length as usize]);
         }
-        self.checks.copied(source, source_offset, target, target_offset, bytes);
+        let moved = |offset: u64| offset - source_offset + target_offset;
+        gaps.iter().for_each(|gap| target_words.written.remove(moved(gap.start)..moved(gap.end)));
         Ok(())
     }
 
@@ -181,10 +178,7 @@ impl Simulator {
 
     /// Frees a module's variables.
     pub fn unload(&mut self, module: Module) {
-        let regions = module.regions.iter().flatten();
-        regions
-            .filter_map(|region| self.buffers.free(region.base))
-            .for_each(|freed| self.checks.freed(&freed));
+        module.regions.iter().flatten().for_each(|region| drop(self.buffers.free(region.base)));
     }
 
     /// Runs a kernel to its end. `params` holds each parameter at its offset.
@@ -203,10 +197,15 @@ impl Simulator {
         let Self { config, ref buffers, ref heap, launches: launch_number, residency, .. } = *self;
         let machine = Machine { config, buffers, heap, launch_number, residency };
         let mut cx = launch::context(&machine, &kernel.0, launch, params, options.max_steps);
-        let mut checker = self.checks.watch(options.checks);
+        cx.checks = options.checks;
+        let mut checker = Watch::new(options.checks);
         let mut watchers: Vec<&mut dyn Watcher> = vec![&mut checker];
         watchers.extend(options.watcher.map(|watcher| watcher as &mut dyn Watcher));
         launch::run(&mut cx, &mut watchers, options.progress.unwrap_or(&|_, _| {}));
+        // Buffers that are now written throughout need no look at their bitmap in later launches.
+        let pointers = params.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
+        let arguments = pointers.filter_map(|pointer| buffers.near(pointer)?.words.as_ref());
+        arguments.for_each(|words| words.written.settle());
         let (report, output) = (checker.report(), crate::exec::lock(&cx.output));
         Ok(Outcome {
             findings: report.findings,
@@ -249,10 +248,7 @@ impl Simulator {
     fn allocate_in(&mut self, space: Space, name: &str, bytes: u64) -> Result<Region, Error> {
         let available = self.available();
         let region = self.buffers.allocate(name.into(), space, bytes);
-        let region =
-            region.ok_or_else(|| Error::OutOfMemory { name: name.into(), bytes, available })?;
-        self.checks.allocated(&region);
-        Ok(region)
+        region.ok_or_else(|| Error::OutOfMemory { name: name.into(), bytes, available })
     }
 
     fn place_variables(&mut self, module: &mut Module) -> Result<(), Error> {
@@ -268,7 +264,7 @@ impl Simulator {
         }
         for (variable, region) in module.ptx.variables.iter().zip(&module.regions) {
             let Some(region) = region else { continue };
-            self.checks.host_wrote(region, 0..region.size);
+            locate(&self.buffers, region.base, 0)?.1.assume_written();
             self.write(region.base, &variable.init)?;
             for (offset, bytes) in module.patches(variable) {
                 self.write(region.base + offset, &bytes)?;

@@ -1,12 +1,12 @@
 //! Work: a repeatable measure of what the simulator has done, in units of one plain instruction.
 //!
 //! Time slices and the default limit count work, not steps, so that a loop of cheap instructions
-//! and a loop of dear ones are both stopped after a few seconds.
+//! and a loop of dear ones are both stopped within half a minute.
 
 /// What the warps of a block may do between them when no step limit is given.
-pub const BLOCK_LIMIT: u64 = 1 << 28;
-/// What waiting blocks may do between them while nothing changes, before the oldest runs alone.
-pub const IDLE_LIMIT: u64 = BLOCK_LIMIT / 8;
+pub const BLOCK_LIMIT: u64 = 1 << 31;
+/// What waiting blocks may do between them while nothing changes, before each runs alone.
+pub const IDLE_LIMIT: u64 = 1 << 25;
 /// What a warp does before the next one has a turn.
 pub const SLICE: u64 = 1 << 16;
 

@@ -77,7 +77,7 @@ impl Kernel {
     /// The same kernel, which the simulator stops once a warp has run this many instructions. A GPU
     /// has no such limit.
     ///
-    /// Without it, a block gets a few seconds' work, so that an endless loop ends as a finding.
+    /// Without it, a block gets under half a minute's work, so that an endless loop ends as a finding.
     ///
     /// ```
     /// use warplab::{Device, FindingKind};

@@ -55,7 +55,7 @@ pub struct SimOptions {
     /// Print the source with the counters of each line
     #[arg(long, global = true)]
     pub profile: bool,
-    /// End a launch once a warp has run this many instructions [default: a few seconds' work per block]
+    /// End a launch once a warp has run this many instructions [default: under half a minute's work per block]
     #[arg(long, global = true, value_name = "N", value_parser = steps)]
     pub max_steps: Option<u64>,
     /// Multiprocessors of the simulated GPU

@@ -8,3 +8,5 @@ compile() {
 }
 compile faults sm_75
 compile ampere sm_80
+compile undefined sm_75
+compile endless sm_75

@@ -183,8 +183,7 @@ fn touches(finding: &mut Finding) -> Vec<&mut Touch> {
         Fault::OutOfBounds { touch, also } => std::iter::once(touch).chain(also).collect(),
         Fault::ReadOnly(touch)
         | Fault::Misaligned(touch)
-        | Fault::UninitializedRead(touch)
-        | Fault::CopiedPadding(touch)
+        | Fault::UninitializedRead { touch, .. }
         | Fault::CopyInFlight { touch, .. }
         | Fault::DataRace(Race { touch, .. }) => vec![touch],
         _ => Vec::new(),

@@ -3,6 +3,7 @@
 //! Each must agree with [`eval`](super::eval), which serves all the others.
 
 use half::{bf16, f16};
+use multiversion::multiversion;
 use warplab_ptx::Type::{self, *};
 use warplab_ptx::{
     AluOp, BitOp, Comparison, Conversion, FloatMode, FloatOp, Half, IntOp, Relation, Rounding,
@@ -56,6 +57,7 @@ macro_rules! lanes {
         lanes!(|$a: $A, $b: $B, _c: u64| $result)
     };
     (|$a:ident: $A:ty, $b:ident: $B:ty, $c:ident: $C:ty| $result:expr) => {{
+        #[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"))]
         fn run(out: &mut Row, a: &Row, b: &Row, c: &Row, _: &Row) {
             for i in 0..LANES {
                 let ($a, $b, $c) = (<$A>::read(a[i]), <$B>::read(b[i]), <$C>::read(c[i]));
@@ -98,6 +100,8 @@ fn integer(op: IntOp, ty: Type) -> Option<LaneFn> {
         (Mul(Lo), U64 | S64) => lanes!(|a: u64, b: u64| a.wrapping_mul(b)),
         (Mad(Lo), U32 | S32) => lanes!(|a: u32, b: u32, c: u32| a.wrapping_mul(b).wrapping_add(c)),
         (Mad(Lo), U64 | S64) => lanes!(|a: u64, b: u64, c: u64| a.wrapping_mul(b).wrapping_add(c)),
+        (Mul(Hi), U32) => lanes!(|a: u32, b: u32| (u64::from(a) * u64::from(b)) >> 32),
+        (Mul(Hi), S32) => lanes!(|a: i32, b: i32| ((i64::from(a) * i64::from(b)) >> 32) as u32),
         (Mul(Wide), U32) => lanes!(|a: u32, b: u32| u64::from(a) * u64::from(b)),
         (Mul(Wide), S32) => lanes!(|a: i32, b: i32| i64::from(a) * i64::from(b)),
         (Mad(Wide), U32) => {
@@ -154,9 +158,14 @@ fn float(op: FloatOp, ty: Type) -> Option<LaneFn> {
     })
 }
 
-/// Without FMA instructions in the build, `mul_add` is a call per lane. In f64 the product is exact, and
+/// On a host without FMA instructions, `mul_add` is a call per lane. In f64 the product is exact, and
 /// rounding the sum twice goes wrong only if it lands on a tie of f32 or among its subnormals.
+#[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"))]
 fn fma_f32(out: &mut Row, a: &Row, b: &Row, c: &Row, d: &Row) {
+    let fused: LaneFn = lanes!(|a: f32, b: f32, c: f32| a.mul_add(b, c));
+    if multiversion::target::target_cfg_f!(any(target_feature = "fma", target_arch = "aarch64")) {
+        return fused(out, a, b, c, d);
+    }
     const TIE: u32 = 1 << 28;
     let mut doubtful = false;
     for i in 0..LANES {
@@ -167,7 +176,7 @@ fn fma_f32(out: &mut Row, a: &Row, b: &Row, c: &Row, d: &Row) {
         out[i] = (sum as f32).bits();
     }
     if doubtful {
-        lanes!(|a: f32, b: f32, c: f32| a.mul_add(b, c))(out, a, b, c, d);
+        fused(out, a, b, c, d);
     }
 }
 
@@ -201,6 +210,7 @@ fn compare(relation: Relation, ty: Type) -> Option<LaneFn> {
     })
 }
 
+#[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"))]
 fn relate<
     T: Lane,
     const LESS: bool,

@@ -1,7 +1,7 @@
 //! What becomes of the values that a kernel loads. Some loads look wrong and are not.
 
 use rustc_hash::FxHashSet;
-use warplab_ptx::{AtomicOp, Body, Callee, Instruction, Op, Operand, Reg, Space};
+use warplab_ptx::{Body, Callee, Instruction, Op, Operand, Reg};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Load {
@@ -10,24 +10,13 @@ pub(crate) struct Load {
     pub elements: u8,
     /// The value is only the first guess of a compare-and-swap, which finds out if it is stale.
     pub guess: bool,
-    /// An exchange whose result nothing reads, which is how an atomic store is often spelled.
-    pub only_stores: bool,
-    /// The value is only stored again, as when a struct is copied with its padding.
-    pub copied: bool,
 }
 
 /// One entry for each instruction of `body`.
 pub(crate) fn analyse(body: &Body, guesses: &FxHashSet<Reg>) -> Vec<Load> {
     let mut read = vec![false; body.registers.len()];
-    let mut used = read.clone();
     for Instruction { op, .. } in &body.instructions {
-        let copies = matches!(op, Op::Store { access, .. } if access.space != Space::Param);
-        for (place, operand) in operands(op).into_iter().enumerate() {
-            let Some(reg) = register(operand) else { continue };
-            read[reg.0 as usize] = true;
-            // A store's first operand is its address.
-            used[reg.0 as usize] |= !copies || place == 0;
-        }
+        operands(op).into_iter().filter_map(register).for_each(|reg| read[reg.0 as usize] = true);
     }
     let unread = |reg: &Reg| !read[reg.0 as usize];
     let describe = |instruction: &Instruction| match &instruction.op {
@@ -38,12 +27,7 @@ pub(crate) fn analyse(body: &Body, guesses: &FxHashSet<Reg>) -> Vec<Load> {
             },
             elements: dst.len() as u8,
             guess: matches!(dst[..], [reg] if guesses.contains(&reg)),
-            only_stores: false,
-            copied: dst.iter().all(|reg| !used[reg.0 as usize]),
         },
-        Op::Atomic { op: AtomicOp::Exch, dst, .. } => {
-            Load { only_stores: dst.as_ref().is_none_or(unread), ..Load::default() }
-        }
         _ => Load::default(),
     };
     body.instructions.iter().map(describe).collect()

@@ -7,14 +7,12 @@ use crate::exec::position;
 use crate::finding::{Party, Source};
 use crate::observe::{At, LaunchInfo, Origin, Site};
 use loads::Load;
-use std::sync::{Arc, OnceLock};
-use warplab_grid::{Dim3, Launch, WARP_SIZE};
-use warplab_ptx::{Async, Callee, Instruction, Module, Op, Order};
+use std::sync::OnceLock;
+use warplab_grid::{Dim3, WARP_SIZE};
+use warplab_ptx::{Async, Callee, Instruction, Op, Order};
 
 pub(crate) struct Code {
-    module: Arc<Module>,
-    sites: Arc<[Origin]>,
-    launch: Launch,
+    info: LaunchInfo,
     /// For each site; worked out only if the checks are on.
     loads: OnceLock<Vec<Load>>,
     pub has_barrier: bool,
@@ -25,11 +23,8 @@ pub(crate) struct Code {
 
 impl Code {
     pub fn new(info: &LaunchInfo) -> Self {
-        let (module, sites) = (info.module.clone(), info.sites.clone());
         let mut code = Self {
-            module,
-            sites,
-            launch: info.launch,
+            info: info.clone(),
             loads: OnceLock::new(),
             has_barrier: false,
             has_async_copies: false,
@@ -48,38 +43,40 @@ impl Code {
     }
 
     pub fn sites(&self) -> usize {
-        self.sites.len()
+        self.info.sites.len()
     }
 
     pub fn kernel(&self) -> &str {
-        &self.module.functions[self.sites[0].function].name
+        &self.info.module.functions[self.info.sites[0].function].name
+    }
+
+    pub fn shared_bytes(&self) -> u64 {
+        self.info.shared_bytes
     }
 
     pub fn warps(&self) -> usize {
-        self.launch.block.count().div_ceil(WARP_SIZE.into()) as usize
+        self.info.launch.block.count().div_ceil(WARP_SIZE.into()) as usize
     }
 
     /// The lanes of `warp` that hold a thread.
     pub fn lanes(&self, warp: u32) -> u32 {
-        let threads = (self.launch.block.count() as u32 - warp * WARP_SIZE).min(WARP_SIZE);
+        let threads = (self.info.launch.block.count() as u32 - warp * WARP_SIZE).min(WARP_SIZE);
         u32::MAX >> (WARP_SIZE - threads)
     }
 
     pub fn instruction(&self, site: Site) -> &Instruction {
-        let Origin { function, instruction } = self.sites[site as usize];
-        let body = self.module.functions[function].body.as_ref();
-        &body.expect("only functions with a body have sites").instructions[instruction]
+        self.info.instruction(site)
     }
 
     #[inline]
     pub(crate) fn load(&self, site: Site) -> Load {
         let analyse = || {
-            let entries = self.sites.iter().filter(|site| site.instruction == 0);
+            let entries = self.info.sites.iter().filter(|site| site.instruction == 0);
             let with_body = |entry: &Origin| {
-                Some((entry.function, self.module.functions[entry.function].body.as_ref()?))
+                Some((entry.function, self.info.module.functions[entry.function].body.as_ref()?))
             };
             let functions: Vec<_> = entries.filter_map(with_body).collect();
-            let guesses = guesses::find(&self.module, &functions);
+            let guesses = guesses::find(&self.info.module, &functions);
             let bodies = functions.iter().zip(&guesses);
             bodies.flat_map(|((_, body), guesses)| loads::analyse(body, guesses)).collect()
         };
@@ -87,17 +84,12 @@ impl Code {
     }
 
     pub fn source(&self, site: Site) -> Source {
-        Source::of(&self.module, self.instruction(site))
+        Source::of(&self.info.module, self.instruction(site))
     }
 
-    /// The instruction itself or, inside a library function, the user's call that led there.
     #[inline]
     pub fn user_site(&self, at: At) -> Site {
-        if at.callers.is_empty() || self.module.files.is_empty() {
-            return at.site;
-        }
-        let mut outwards = std::iter::once(&at.site).chain(at.callers.iter().rev()).copied();
-        outwards.find(|&site| self.instruction(site).source.is_some()).unwrap_or(at.site)
+        self.info.user_site(at)
     }
 
     /// A thread at a site; `block` and `thread` count in index order.
@@ -107,7 +99,7 @@ impl Code {
     }
 
     pub fn position(&self, block: u64, thread: u32) -> (Dim3, Dim3) {
-        (position(block, self.launch.grid), position(thread.into(), self.launch.block))
+        (position(block, self.info.launch.grid), position(thread.into(), self.info.launch.block))
     }
 
     /// For each site, whether it can run after the last of `path`, which the others called.
@@ -123,13 +115,14 @@ impl Code {
     }
 
     fn push_successors(&self, site: Site, successors: &mut Vec<Site>) {
-        let entry = site - self.sites[site as usize].instruction as Site;
+        let entry = site - self.info.sites[site as usize].instruction as Site;
         let Instruction { op, guard, .. } = self.instruction(site);
         match op {
             Op::Branch { target } => successors.push(entry + target),
             Op::BranchTable { targets, .. } => successors.extend(targets.iter().map(|t| entry + t)),
             Op::Call { callee: Callee::Direct(callee), .. } => {
-                let start = self.sites.iter().position(|site| site.function == *callee as usize);
+                let start =
+                    self.info.sites.iter().position(|site| site.function == *callee as usize);
                 successors.extend(start.map(|site| site as Site));
             }
             _ => {}

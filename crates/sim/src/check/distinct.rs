@@ -69,7 +69,7 @@ fn drop_reads_that_came_too_early(entries: &mut Vec<(Cause, Finding)>) {
     };
     let early: FxHashSet<_> = entries.iter().filter_map(early_read).collect();
     entries.retain(|(cause, finding)| match cause {
-        Cause::Uninitialized(place) => !early.contains(&(*place, line(&finding.source))),
+        Cause::Uninitialized(Some(place)) => !early.contains(&(*place, line(&finding.source))),
         _ => true,
     });
 }

@@ -70,7 +70,10 @@ pub(super) fn trap(at: At, trap: &Trap, reporter: &mut Reporter) {
 pub(super) fn halt(at: At, halt: Halt, reporter: &mut Reporter) {
     let first_lane = 1 << at.lanes.trailing_zeros();
     reporter.report(reporter.culprits(at, first_lane), Cause::Halt, |_| match halt {
-        Halt::StepLimit { limit, waiting } => Fault::StepLimit { steps: limit, waiting },
+        Halt::StepLimit { limit, waiting } => {
+            Fault::StepLimit { steps: limit, waiting, endless: false }
+        }
+        Halt::Endless { steps, waiting } => Fault::StepLimit { steps, waiting, endless: true },
         Halt::StackOverflow { depth } => Fault::Trap(Stop::StackOverflow { depth }),
         Halt::Deadlock => Fault::Deadlock,
     });
@@ -93,7 +96,7 @@ pub(super) fn touch(access: &Access, lane: usize) -> Touch {
     Touch { action: access.kind.into(), bytes: access.width, target }
 }
 
-fn target(region: &Region, address: u64, freed: bool) -> Target {
+pub(super) fn target(region: &Region, address: u64, freed: bool) -> Target {
     let name = warplab_ptx::variable_name(&region.name);
     let buffer = Buffer { name, space: region.space, bytes: region.size, freed };
     Target::Buffer { buffer, offset: region.offset(address) }

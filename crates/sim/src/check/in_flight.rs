@@ -6,7 +6,7 @@
 //! a barrier after it.
 
 use super::faults;
-use super::runs::{LINE_BYTES, Run, Shape};
+use super::runs::{self, LINE_BYTES, Run, Shape};
 use super::tally::{Cause, Reporter, place};
 use crate::alu::lanes::{lanes_of, ones};
 use crate::alu::mbarrier;
@@ -40,16 +40,19 @@ pub(super) struct InFlight<'a> {
     lines: Vec<u128>,
     /// The phases that track some copy, each with its barrier's place first.
     trackers: Vec<(u64, u64)>,
+    /// Of the access in hand.
+    runs: Vec<Run>,
 }
 
 impl<'a> InFlight<'a> {
     /// `None` for a kernel that makes no such copy.
-    pub fn new(code: &'a Code, shared_bytes: u64) -> Option<Self> {
+    pub fn new(code: &'a Code) -> Option<Self> {
         code.has_async_copies.then(|| Self {
             code,
             threads: (0..code.warps() * WARP_SIZE as usize).map(|_| Thread::default()).collect(),
-            lines: vec![0; shared_bytes.div_ceil(LINE_BYTES) as usize],
+            lines: vec![0; code.shared_bytes().div_ceil(LINE_BYTES) as usize],
             trackers: Vec::new(),
+            runs: Vec::new(),
         })
     }
 
@@ -59,7 +62,7 @@ impl<'a> InFlight<'a> {
         self.trackers.clear();
     }
 
-    pub fn access(&mut self, access: &Access, runs: &[Run], reporter: &mut Reporter) {
+    pub fn access(&mut self, access: &Access, reporter: &mut Reporter) {
         if access.region.space != Space::Shared {
             return;
         }
@@ -69,7 +72,10 @@ impl<'a> InFlight<'a> {
             Op::Async(Async::Copy { .. }) => self.start(access),
             Op::Async(Async::Track { .. }) if access.kind == AccessKind::Load => self.track(access),
             Op::Async(Async::Test { .. }) => self.see_phases(access),
-            _ => runs.iter().for_each(|run| self.check(access, run, reporter)),
+            _ => {
+                runs::split(access.into(), self.code.load(access.at.site), &mut self.runs);
+                self.runs.iter().for_each(|run| self.check(access, run, reporter));
+            }
         }
     }
 

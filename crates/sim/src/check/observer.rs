@@ -2,16 +2,15 @@
 
 use super::barrier::Barriers;
 use super::in_flight::InFlight;
-use super::initialized::{Initialized, Reads};
 use super::race::Detector;
-use super::runs::{self, Run as LaneRun};
 use super::tally::Reporter;
-use super::{Run, faults, lock};
+use super::{Run, faults, lock, undefined};
 use crate::counters::Counter;
-use crate::memory::{Region, Space};
+use crate::memory::Space;
 use crate::observe::{
-    Access, Arrival, At, CopyGroup, Halt, Observer, Scope, Stray, Trap, WarpSync,
+    Access, Arrival, At, CopyGroup, Halt, Observer, Scope, Stray, Trap, UndefinedUse, WarpSync,
 };
+use multiversion::multiversion;
 use warplab_grid::Dim3;
 
 pub(super) struct Checker<'a> {
@@ -23,22 +22,17 @@ pub(super) struct Checker<'a> {
 }
 
 struct Plugins<'a> {
-    reads: Reads<'a>,
     races: Detector<'a>,
     barriers: Barriers<'a>,
     in_flight: Option<InFlight<'a>>,
-    /// The access in hand, split once for all who look at it.
-    runs: Vec<LaneRun>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(run: &'a Run, initialized: Option<&'a Initialized>) -> Self {
-        let plugins = initialized.map(|initialized| Plugins {
-            reads: Reads::new(initialized, run.shared_bytes),
+    pub fn new(run: &'a Run, checks: bool) -> Self {
+        let plugins = checks.then(|| Plugins {
             races: run.races.detector(&run.code),
             barriers: Barriers::new(&run.code),
-            in_flight: InFlight::new(&run.code, run.shared_bytes),
-            runs: Vec::new(),
+            in_flight: InFlight::new(&run.code),
         });
         Self { run, counter: Counter::new(&run.code), reporter: Reporter::new(&run.code), plugins }
     }
@@ -48,7 +42,6 @@ impl Observer for Checker<'_> {
     fn block_begin(&mut self, linear: u64, _: Dim3) {
         self.reporter.block = linear;
         if let Some(plugins) = &mut self.plugins {
-            plugins.reads.block_begin();
             plugins.races.block_begin(linear);
             plugins.barriers.block_begin();
             plugins.in_flight.iter_mut().for_each(InFlight::block_begin);
@@ -70,23 +63,17 @@ impl Observer for Checker<'_> {
     }
 
     fn access(&mut self, access: &Access) {
-        if access.region.space == Space::Const {
-            return;
+        check_access(self, access);
+    }
+
+    fn deferred_store(&mut self, access: &Access) {
+        if let Some(plugins) = &mut self.plugins {
+            plugins.races.deferred_store(access, &mut self.reporter);
         }
-        self.counter.access(access);
-        if let Some(Plugins { reads, races, barriers, in_flight, runs }) = &mut self.plugins {
-            runs::split(access, runs);
-            let load = self.run.code.load(access.at.site);
-            if load.unused != 0 {
-                runs::leave_out(runs, load.unused, load.elements);
-            }
-            reads.access(access, runs, &mut self.reporter);
-            races.access(access, runs, &mut self.reporter);
-            barriers.access(access.at);
-            if let Some(in_flight) = in_flight {
-                in_flight.access(access, runs, &mut self.reporter);
-            }
-        }
+    }
+
+    fn undefined_use(&mut self, event: &UndefinedUse) {
+        undefined::used(event, &mut self.reporter);
     }
 
     fn stray(&mut self, stray: &Stray) {
@@ -145,18 +132,6 @@ impl Observer for Checker<'_> {
         }
     }
 
-    fn heap_allocated(&mut self, region: &Region) {
-        if let Some(plugins) = &self.plugins {
-            plugins.reads.global.heap_allocated(region);
-        }
-    }
-
-    fn heap_freed(&mut self, region: &Region) {
-        if let Some(plugins) = &self.plugins {
-            plugins.reads.global.heap_freed(region);
-        }
-    }
-
     fn halt(&mut self, at: At, halt: Halt) {
         faults::halt(at, halt, &mut self.reporter);
         // Another block's write may be why this one never ended.
@@ -166,5 +141,18 @@ impl Observer for Checker<'_> {
     fn finish(self: Box<Self>) {
         lock(&self.run.counters).merge(&self.counter.sites);
         lock(&self.run.tally).merge(self.reporter.tally);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"))]
+fn check_access(checker: &mut Checker<'_>, access: &Access) {
+    if access.region.space == Space::Const {
+        return;
+    }
+    checker.counter.access(access);
+    if let Some(Plugins { races, barriers, in_flight }) = &mut checker.plugins {
+        races.access(access, &mut checker.reporter);
+        barriers.access(access.at);
+        in_flight.iter_mut().for_each(|copies| copies.access(access, &mut checker.reporter));
     }
 }

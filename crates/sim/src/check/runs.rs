@@ -1,7 +1,8 @@
 //! A warp's access as runs of evenly spaced lanes. Most accesses are one run, so the checks do their
 //! work once per warp, not once per thread.
 
-use crate::alu::lanes::ones;
+use crate::alu::lanes::{Mask, Row, ones};
+use crate::analysis::loads::Load;
 use crate::observe::Access;
 use std::ops::Range;
 
@@ -20,7 +21,7 @@ pub(super) struct Run {
 }
 
 /// Where in its line each lane of a run is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Shape {
     pub count: u8,
     pub offset: u8,
@@ -68,13 +69,30 @@ pub(super) fn bits(range: Range<u32>) -> u128 {
     (u128::MAX >> (128 - (range.end - range.start))) << range.start
 }
 
-pub(super) fn split(access: &Access, runs: &mut Vec<Run>) {
+/// Where the lanes of an access are: each at its address less `origin`.
+pub(super) struct Lanes<'a> {
+    pub lanes: Mask,
+    pub addresses: &'a Row,
+    pub origin: u64,
+    pub width: u8,
+    pub consecutive: bool,
+}
+
+impl<'a> From<&Access<'a>> for Lanes<'a> {
+    #[inline]
+    fn from(&Access { at, addresses, region, width, consecutive, .. }: &Access<'a>) -> Self {
+        let origin = region.base.wrapping_sub(region.start);
+        Self { lanes: at.lanes, addresses, origin, width: width as u8, consecutive }
+    }
+}
+
+#[inline(always)]
+pub(super) fn split(access: Lanes, load: Load, runs: &mut Vec<Run>) {
     runs.clear();
-    let width = access.width as u8;
-    let mut left = access.at.lanes;
+    let (width, mut left) = (access.width, access.lanes);
     while left != 0 {
         let first_lane = left.trailing_zeros();
-        let position = access.position(first_lane as usize);
+        let position = access.addresses[first_lane as usize].wrapping_sub(access.origin);
         let offset = (position % LINE_BYTES) as u8;
         let room = LINE_BYTES - u64::from(offset);
         let neighbours = (left >> first_lane).trailing_ones();
@@ -87,11 +105,14 @@ pub(super) fn split(access: &Access, runs: &mut Vec<Run>) {
         runs.push(Run { line: position / LINE_BYTES, first_lane, shape, bytes: shape.bytes() });
         left &= !((u32::MAX >> (32 - count)) << first_lane);
     }
+    if load.unused != 0 {
+        leave_out(runs, load.unused, load.elements);
+    }
 }
 
 /// Replaces each run of a vector's lanes by one for each of its `elements` that is not `unused`.
 #[cold]
-pub(super) fn leave_out(runs: &mut Vec<Run>, unused: u8, elements: u8) {
+fn leave_out(runs: &mut Vec<Run>, unused: u8, elements: u8) {
     for run in std::mem::take(runs) {
         let width = run.shape.width / elements;
         runs.extend((0..elements).filter(|element| unused >> element & 1 == 0).map(|element| {

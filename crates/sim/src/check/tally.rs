@@ -14,8 +14,7 @@ pub(super) enum Cause {
     Freed(Option<RegionId>),
     Misaligned,
     ReadOnly,
-    Uninitialized(RegionId),
-    Padding(RegionId),
+    Uninitialized(Option<RegionId>),
     Race { place: RegionId, other: Site, same_value: bool },
     InFlight(RegionId),
     SplitBarrier { other: Site },
@@ -38,27 +37,35 @@ pub(super) fn place(region: &Region) -> RegionId {
 #[derive(Default)]
 pub(super) struct Tally {
     index: FxHashMap<(Site, Cause), usize>,
-    entries: Vec<((Site, Cause), Finding)>,
+    entries: Vec<((Site, Cause), Finding, Rank)>,
+}
+
+/// A place among a batch's events, at which a fault that is found later can be filed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    block: u64,
+    count: u64,
 }
 
 impl Tally {
     /// Adds the findings of later blocks.
-    pub fn merge(&mut self, later: Self) {
-        for (key, finding) in later.entries {
+    pub fn merge(&mut self, mut later: Self) {
+        later.entries.sort_by_key(|entry| entry.2);
+        for (key, finding, rank) in later.entries {
             match self.index.get(&key) {
                 Some(&index) => self.entries[index].1.absorb(finding.count, finding.last),
-                None => self.insert(key, finding),
+                None => self.insert(key, finding, rank),
             }
         }
     }
 
     pub fn into_entries(self) -> Vec<(Cause, Finding)> {
-        self.entries.into_iter().map(|((_, cause), finding)| (cause, finding)).collect()
+        self.entries.into_iter().map(|((_, cause), finding, _)| (cause, finding)).collect()
     }
 
-    fn insert(&mut self, key: (Site, Cause), finding: Finding) {
+    fn insert(&mut self, key: (Site, Cause), finding: Finding, rank: Rank) {
         self.index.insert(key, self.entries.len());
-        self.entries.push((key, finding));
+        self.entries.push((key, finding, rank));
     }
 }
 
@@ -93,16 +100,42 @@ pub(super) struct Reporter<'a> {
     pub code: &'a Code,
     /// The block that runs, in index order.
     pub block: u64,
+    ranks_taken: u64,
     pub tally: Tally,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(code: &'a Code) -> Self {
-        Self { code, block: 0, tally: Tally::default() }
+        Self { code, block: 0, ranks_taken: 0, tally: Tally::default() }
+    }
+
+    /// The rank between what has been reported and what will be.
+    pub fn reserve_rank(&mut self) -> Rank {
+        self.ranks_taken += 2;
+        Rank { block: self.block, count: self.ranks_taken - 1 }
+    }
+
+    /// Files what `report` reports as of an earlier time.
+    pub fn back_at(&mut self, rank: Rank, report: impl FnOnce(&mut Self)) {
+        let now = (self.block, self.ranks_taken);
+        (self.block, self.ranks_taken) = (rank.block, rank.count);
+        report(self);
+        (self.block, self.ranks_taken) = now;
     }
 
     /// `describe` gets the first lane, and is called only for a fault that is new.
     pub fn report(&mut self, who: Culprits, cause: Cause, describe: impl FnOnce(usize) -> Fault) {
+        self.report_of(who.first_thread(), who, cause, describe);
+    }
+
+    /// Like [`Self::report`], with `example` as the thread that a new finding names.
+    pub fn report_of(
+        &mut self,
+        example: u32,
+        who: Culprits,
+        cause: Cause,
+        describe: impl FnOnce(usize) -> Fault,
+    ) {
         let count = who.lanes.count_ones().into();
         let (block, thread) =
             self.code.position(self.block, who.warp * WARP_SIZE + who.lanes.ilog2());
@@ -110,7 +143,7 @@ impl<'a> Reporter<'a> {
         if let Some(&index) = self.tally.index.get(&(who.site, cause)) {
             return self.tally.entries[index].1.absorb(count, last);
         }
-        let first = self.code.party(self.block, who.first_thread(), who.site);
+        let first = self.code.party(self.block, example, who.site);
         let finding = Finding {
             kernel: self.code.kernel().into(),
             block: first.block,
@@ -120,6 +153,10 @@ impl<'a> Reporter<'a> {
             last,
             fault: describe(who.lanes.trailing_zeros() as usize),
         };
-        self.tally.insert((who.site, cause), finding);
+        self.tally.insert(
+            (who.site, cause),
+            finding,
+            Rank { block: self.block, count: self.ranks_taken },
+        );
     }
 }

@@ -53,13 +53,17 @@ impl SharedLayout {
 }
 
 /// A function's frame, and where each of its locals starts.
-pub fn frame(body: &ptx::Body) -> Result<(FrameLayout, Vec<u64>), Error> {
+pub fn frame(function: u32, body: &ptx::Body) -> Result<(FrameLayout, Vec<u64>), Error> {
     let (starts, local_bytes) = pack(body.locals.iter());
     Error::check_limit("bytes of local memory per thread", local_bytes, MOST_AREA_BYTES)?;
     Error::check_limit("bytes of parameters", body.param_bytes.into(), MOST_AREA_BYTES)?;
     let registers = body.registers.len() as u32 + TEMPORARIES;
-    let layout =
-        FrameLayout { registers, param_bytes: body.param_bytes, local_bytes: local_bytes as u32 };
+    let layout = FrameLayout {
+        function,
+        registers,
+        param_bytes: body.param_bytes,
+        local_bytes: local_bytes as u32,
+    };
     Ok((layout, starts))
 }
 

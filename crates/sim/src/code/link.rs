@@ -3,8 +3,9 @@
 use super::lower::{Constants, Lowering};
 use super::order::{Order, Place};
 use super::{
-    Action, Callee, Constant, Decoded, End, Op, Segment, SharedLayout, SystemCall, Window, layout,
+    Action, Callee, Constant, Decoded, End, MemoryOp, Segment, SharedLayout, SystemCall, Window,
 };
+use super::{dataflow, layout};
 use crate::Error;
 use crate::observe::{Ordering, Origin};
 use std::ops::Range;
@@ -22,6 +23,7 @@ pub fn link(
     let shared = SharedLayout::new(module, kernel, &reach.variables, &mut addresses)?;
     let mut callees = vec![None; module.functions.len()];
     let (mut segments, mut sites, mut constants) = (Vec::new(), Vec::new(), Constants::default());
+    let mut registers = vec![Default::default(); module.functions.len()];
     let mut kernel_frame = Default::default();
     let called = reach.functions.iter().copied().filter(|&i| !module.functions[i].is_kernel);
     for index in std::iter::once(kernel).chain(called) {
@@ -30,7 +32,7 @@ pub fn link(
             callees[index] = system_call(&function.name).map(Callee::System);
             continue;
         };
-        let (frame, locals) = layout::frame(body)?;
+        let (frame, locals) = layout::frame(index as u32, body)?;
         match function.is_kernel {
             true => kernel_frame = frame,
             false => {
@@ -39,7 +41,10 @@ pub fn link(
         }
         let mut lowering =
             Lowering::new(module, function, body, &addresses, locals, &mut constants);
+        let first = segments.len();
         add_function(body, &mut lowering, sites.len() as u32, &mut segments);
+        registers[index] =
+            dataflow::analyse(body, frame.registers, first as u32, &mut segments[first..]);
         let origin = |instruction| Origin { function: index, instruction };
         sites.extend((0..body.instructions.len()).map(origin));
     }
@@ -47,13 +52,19 @@ pub fn link(
         matches!(callee, Callee::System(SystemCall::Printf | SystemCall::Malloc | SystemCall::Free))
     });
     let constants = constants.into_list();
+    let signals: Vec<_> = dataflow::accesses(&mut segments).filter(|op| may_signal(op)).collect();
+    // A generic address may turn out to be a shared one.
+    let surely_signals = signals.iter().any(|op| op.window == Window::Global && !op.deferrable);
+    let may_need_order = !signals.is_empty();
     Ok(Decoded {
         module: Arc::clone(module),
         kernel,
-        needs_serial: has_ordered_effects || segments.iter().any(signals_other_blocks),
+        needs_serial: has_ordered_effects || surely_signals,
+        may_need_order,
         may_not_end: segments.iter().any(|s| matches!(s.end, End::Latch | End::Call(_))),
         segments,
         callees,
+        registers,
         frame: kernel_frame,
         syncs_grid: constants.contains(&Constant::GridWorkspace { upper: false }),
         constants,
@@ -72,14 +83,9 @@ fn system_call(name: &str) -> Option<SystemCall> {
     })
 }
 
-fn signals_other_blocks(segment: &Segment) -> bool {
-    segment.ops.iter().any(|step| match &step.op {
-        Op::Memory(access) => {
-            matches!(access.window, Window::Global | Window::Generic)
-                && (access.ordering != Ordering::Weak || matches!(access.action, Action::Atomic(_)))
-        }
-        _ => false,
-    })
+fn may_signal(op: &MemoryOp) -> bool {
+    matches!(op.window, Window::Global | Window::Generic)
+        && (op.ordering != Ordering::Weak || matches!(op.action, Action::Atomic(_)))
 }
 
 fn add_function(
@@ -111,6 +117,7 @@ fn add_function(
             first_site: first_site + runs[index].start as u32,
             instructions: 0,
             work: 0,
+            effects: Default::default(),
             guard: None,
             end: End::Latch,
             next: nodes[index],

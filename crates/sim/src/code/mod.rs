@@ -1,11 +1,14 @@
 //! A kernel and the functions that it reaches, decoded once into the form that the warps run.
 
+mod dataflow;
 mod layout;
 mod link;
 mod lower;
 mod op;
+mod operands;
 mod order;
 
+pub use dataflow::{Effects, Registers};
 pub use layout::SharedLayout;
 pub use link::link;
 pub use op::*;
@@ -22,6 +25,8 @@ pub struct Decoded {
     pub segments: Vec<Segment>,
     /// By index in the module. `None` for a function that the kernel cannot reach.
     pub callees: Vec<Option<Callee>>,
+    /// By index in the module, too.
+    pub registers: Vec<Registers>,
     /// The kernel's own frame.
     pub frame: FrameLayout,
     pub constants: Vec<Constant>,
@@ -29,6 +34,8 @@ pub struct Decoded {
     pub shared: SharedLayout,
     /// Blocks can signal each other, or their effects have an order that shows.
     pub needs_serial: bool,
+    /// Has an atomic, volatile or ordered access that may be of global memory.
+    pub may_need_order: bool,
     /// Has a loop or a call, and so might never end.
     pub may_not_end: bool,
     /// Looks for the workspace of a cooperative launch, as `grid.sync()` does.
@@ -43,6 +50,7 @@ pub struct Segment {
     pub instructions: u32,
     /// What it costs whichever lanes run it: see [`crate::work`].
     pub work: u64,
+    pub effects: Effects,
     /// Lanes that fail the guard skip `end` and go to `next`.
     pub guard: Option<Guard>,
     pub end: End,
@@ -76,6 +84,8 @@ pub enum SystemCall {
 /// An area keeps 8 bytes of each lane in a row, so lanes in different functions never collide.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FrameLayout {
+    /// Its function's index in the module.
+    pub function: u32,
     pub registers: u32,
     pub param_bytes: u32,
     pub local_bytes: u32,

@@ -17,6 +17,7 @@ pub enum Source {
 /// The sources of an instruction, placed in relation to its destination. A warp can then borrow the
 /// destination and find each source without a branch.
 pub struct Inputs {
+    pub sources: [Source; 4],
     pub rows: [(Side, u32); 4],
     pub include_destination: bool,
 }
@@ -37,7 +38,7 @@ impl Inputs {
             Source::Reg(_) => (Side::Destination, 0),
             Source::Constant(index) => (Side::Constants, index),
         });
-        Self { rows, include_destination: sources.contains(&Source::Reg(dst)) }
+        Self { sources, rows, include_destination: sources.contains(&Source::Reg(dst)) }
     }
 }
 
@@ -109,6 +110,7 @@ pub struct Guard {
 }
 
 pub struct Step {
+    pub site: Site,
     pub guard: Option<Guard>,
     pub op: Op,
 }
@@ -182,6 +184,8 @@ pub struct MemoryOp {
     pub ordering: Ordering,
     pub scope: Scope,
     pub action: Action,
+    /// An atomic whose result nothing reads, or a store of one value to one place in every thread.
+    pub deferrable: bool,
 }
 
 pub enum Action {

@@ -1,8 +1,9 @@
 //! Counts events per instruction, and sums them per source line.
 
+use super::banks::{BANK_BYTES, BANKS};
 use super::{Counters, LineCounters, Profile, banks, sectors};
 use crate::analysis::Code;
-use crate::memory::Space;
+use crate::memory::{Space, Span};
 use crate::observe::{Access, AccessKind, At, Site};
 use std::collections::BTreeMap;
 use warplab_ptx::Op;
@@ -65,7 +66,7 @@ impl<'a> Counter<'a> {
         Self { code, sites: SiteCounters::new(code) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn instructions(&mut self, at: At, count: u32) {
         let site = self.code.user_site(at);
         // A library function's instructions all fall on the user's call.
@@ -77,7 +78,7 @@ impl<'a> Counter<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn branch(&mut self, at: At, divergent: bool) {
         let instruction = self.code.instruction(at.site);
         if instruction.guard.is_some() || matches!(instruction.op, Op::BranchTable { .. }) {
@@ -87,16 +88,20 @@ impl<'a> Counter<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn access(&mut self, access: &Access) {
         let &Access { at, request, width, addresses, .. } = access;
         if request == 0 {
             return;
         }
-        let one_range = access.consecutive && request == at.lanes;
+        let (whole, Span { start, end }) = (request == at.lanes, access.span);
+        let one_range = whole && (access.consecutive || end - start == width.into());
         let sectors = || sectors::touched(addresses, request, one_range);
-        let conflicts =
-            || if one_range { 0 } else { banks::conflicts(addresses, request, width, access.kind) };
+        let within_banks = whole && end.div_ceil(BANK_BYTES) - start / BANK_BYTES <= BANKS;
+        let conflicts = || match one_range || within_banks {
+            true => 0,
+            false => banks::conflicts(addresses, request, width, access.kind),
+        };
         let bytes = u64::from(request.count_ones() * width);
         let counters = self.at(at);
         match (access.region.space, access.kind) {
@@ -123,6 +128,7 @@ impl<'a> Counter<'a> {
         }
     }
 
+    #[inline(always)]
     fn at(&mut self, at: At) -> &mut Counters {
         self.sites.events[self.code.user_site(at) as usize].get_or_insert_default()
     }

@@ -4,12 +4,12 @@ use super::schedule::Runner;
 use super::stack::{ALL_LANES, each_lane, first_lane, groups, select};
 use super::transfer::Part;
 use super::{Context, lock};
-use crate::alu::lanes::{LANES, Mask, Row};
+use crate::alu::lanes::{LANES, Mask, Row, lanes_of};
 use crate::code::{Action, MemoryOp, Window};
-use crate::memory::{Allocation, Region, RegionId, Space, Words, address};
+use crate::memory::{Allocation, Region, RegionId, Space, Span, Words, address};
 use crate::observe::{AccessKind, Stray, StrayKind};
 use crate::work;
-use std::array::from_fn;
+use multiversion::multiversion;
 
 /// A region and its bytes, which a freed one lacks.
 type Target<'t> = (&'t Region, Option<&'t Words>);
@@ -24,9 +24,7 @@ impl Context<'_> {
     ) -> T {
         let heap_block;
         visit(match address::owner(address) {
-            Some(RegionId::Buffer(index)) => {
-                self.buffers.all().get(index as usize).map(|buffer| &**buffer)
-            }
+            Some(RegionId::Buffer(_)) => self.buffer_near(address),
             Some(RegionId::Params) => Some(&self.params),
             Some(_) => {
                 heap_block = lock(self.heap).near(address).cloned();
@@ -34,6 +32,12 @@ impl Context<'_> {
             }
             None => None,
         })
+    }
+
+    #[inline]
+    fn buffer_near(&self, address: u64) -> Option<&Allocation> {
+        let RegionId::Buffer(index) = address::owner(address)? else { return None };
+        self.buffers.all().get(index as usize).map(|buffer| &**buffer)
     }
 
     /// The array that a shared address is in or near.
@@ -61,19 +65,48 @@ pub fn window_of(generic: u64) -> (Window, u64) {
     found.unwrap_or((Window::Global, 0))
 }
 
+#[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn access(runner: &mut Runner<'_, '_>, op: &MemoryOp, lanes: Mask) {
+    runner.block.work += work::WARP_WIDE + u64::from(lanes.count_ones()) / 2;
+    let mut addresses = *runner.operand(op.base);
+    for address in &mut addresses {
+        *address = address.wrapping_add(op.offset) & op.address_mask;
+    }
+    match op.window {
+        Window::Generic => runner.access_generic(op, lanes, &addresses),
+        window => access_in(runner, window, op, lanes, &addresses),
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"))]
+fn access_in(
+    runner: &mut Runner<'_, '_>,
+    window: Window,
+    op: &MemoryOp,
+    lanes: Mask,
+    addresses: &Row,
+) {
+    // Nearly always, all the lanes are sound and in one array or buffer.
+    let (cx, first) = (runner.cx, addresses[first_lane(lanes)]);
+    let target = match window {
+        Window::Local => return runner.access_local(op, lanes, addresses),
+        Window::Shared => cx.shared_array(first).map(|array| (array, Some(runner.shared))),
+        _ => cx.buffer_near(first).map(|buffer| (&buffer.region, buffer.words.as_ref())),
+    };
+    match sound_part(op, target, lanes, addresses) {
+        Some(part) => runner.transfer(op, &part),
+        None => runner.access_by_region(window, op, lanes, addresses),
+    }
+}
+
 impl Runner<'_, '_> {
-    #[inline(never)]
-    pub fn access(&mut self, op: &MemoryOp, lanes: Mask) {
-        self.block.work += work::WARP_WIDE + u64::from(lanes.count_ones()) / 2;
-        let base = self.operand(op.base);
-        let addresses: Row = from_fn(|lane| base[lane].wrapping_add(op.offset) & op.address_mask);
-        if op.window != Window::Generic {
-            return self.access_in(op.window, op, lanes, &addresses);
-        }
+    #[inline(always)]
+    fn access_generic(&mut self, op: &MemoryOp, lanes: Mask, addresses: &Row) {
         let first = addresses[first_lane(lanes)];
         let mut access_through = |(window, start): (Window, u64), lanes| match start {
-            0 => self.access_in(window, op, lanes, &addresses),
-            _ => self.access_in(
+            0 => access_in(self, window, op, lanes, addresses),
+            _ => access_in(
+                self,
                 window,
                 op,
                 lanes,
@@ -87,10 +120,8 @@ impl Runner<'_, '_> {
             .for_each(|(window, lanes)| access_through(window, lanes));
     }
 
-    fn access_in(&mut self, window: Window, op: &MemoryOp, lanes: Mask, addresses: &Row) {
-        if window == Window::Local {
-            return self.access_local(op, lanes, addresses);
-        }
+    #[inline(never)]
+    fn access_by_region(&mut self, window: Window, op: &MemoryOp, lanes: Mask, addresses: &Row) {
         let (cx, shared) = (self.cx, self.shared);
         let mut pending = Pending { op, addresses, lanes, request: lanes };
         while pending.lanes != 0 {
@@ -120,12 +151,8 @@ impl Runner<'_, '_> {
         near: &dyn Fn(u64) -> bool,
     ) {
         let Pending { op, addresses, lanes, .. } = *pending;
-        if let Some((region, Some(words))) = target
-            && (op.kind() == AccessKind::Load || is_writable(region))
-            && let Some(consecutive) = fit(region, op.width.into(), lanes, addresses)
-        {
-            let request = pending.request;
-            self.transfer(op, &Part { region, words, addresses, lanes, consecutive, request });
+        if let Some(part) = sound_part(op, target, lanes, addresses) {
+            self.transfer_rare(op, &Part { request: pending.request, ..part });
             pending.lanes = 0;
         } else {
             self.access_lane_by_lane(pending, space, target, near);
@@ -150,12 +177,18 @@ impl Runner<'_, '_> {
                 self.stray(op, lanes, addresses, why, region.ok_or(space));
             } else if let Some((region, Some(words))) = target {
                 let request = std::mem::take(&mut pending.request);
-                self.transfer(
-                    op,
-                    &Part { region, words, addresses, lanes, consecutive: false, request },
-                );
+                let span = span_in(region, op, Extremes::of(lanes, addresses));
+                let part =
+                    Part { region, words, addresses, span, lanes, consecutive: false, request };
+                self.transfer_rare(op, &part);
             }
         }
+    }
+
+    /// Keeps [`Self::transfer`] from being inlined more than once.
+    #[inline(never)]
+    fn transfer_rare(&mut self, op: &MemoryOp, part: &Part) {
+        self.transfer(op, part);
     }
 
     /// Reports the lanes, and gives them zeros. `place` is their region, or failing that their space.
@@ -219,27 +252,69 @@ static RAMPS: [Row; 6] = {
     ramps
 };
 
-/// If every lane is aligned and inside the region: whether together they touch one range.
-#[inline]
-fn fit(region: &Region, width: u64, lanes: Mask, addresses: &Row) -> Option<bool> {
+/// The lowest and highest of some addresses, and the bits that any of them has.
+struct Extremes {
+    lowest: u64,
+    highest: u64,
+    bits: u64,
+}
+
+impl Extremes {
+    #[inline(always)]
+    fn of(lanes: Mask, addresses: &Row) -> Self {
+        let bits = any_bits(lanes, |lane| addresses[lane]);
+        // Lanes are nearly always within 2 GiB of each other, and 32 bits compare in vectors.
+        let origin = addresses[first_lane(lanes)].wrapping_sub(1 << 31);
+        if lanes == ALL_LANES
+            && any_bits(lanes, |lane| addresses[lane].wrapping_sub(origin)) >> 32 == 0
+        {
+            let (mut low, mut high) = (u32::MAX, 0);
+            for address in addresses {
+                let distance = (*address as u32).wrapping_sub(origin as u32);
+                (low, high) = (low.min(distance), high.max(distance));
+            }
+            let address = |distance: u32| origin.wrapping_add(distance.into());
+            return Self { lowest: address(low), highest: address(high), bits };
+        }
+        let (mut lowest, mut highest) = (u64::MAX, 0);
+        for lane in lanes_of(lanes) {
+            (lowest, highest) = (lowest.min(addresses[lane]), highest.max(addresses[lane]));
+        }
+        Self { lowest, highest, bits }
+    }
+}
+
+#[inline(always)]
+fn span_in(region: &Region, op: &MemoryOp, Extremes { lowest, highest, .. }: Extremes) -> Span {
+    let position = |address: u64| address - region.base + region.start;
+    Span { start: position(lowest), end: position(highest) + u64::from(op.width) }
+}
+
+/// All the lanes as one part, if each is aligned and inside the target, and may do what it does.
+#[inline(always)]
+fn sound_part<'p>(
+    op: &MemoryOp,
+    target: Option<Target<'p>>,
+    lanes: Mask,
+    addresses: &'p Row,
+) -> Option<Part<'p>> {
+    let (region, words, width) = (target?.0, target?.1?, u64::from(op.width));
     let (first, last) = (first_lane(lanes), lanes.ilog2() as usize);
     let (start, ramp) = (addresses[first], &RAMPS[width.trailing_zeros() as usize]);
     let origin = start.wrapping_sub(ramp[first]);
     let deviation = |lane: usize| addresses[lane].wrapping_sub(ramp[lane]) ^ origin;
     let gapless = lanes >> first == ALL_LANES >> (LANES - 1 - last + first);
-    if gapless && deviation(last) == 0 && any_bits(lanes, deviation) == 0 {
-        let bytes = ramp[last] - ramp[first] + width;
-        return (start & (width - 1) == 0 && region.holds(start, bytes)).then_some(true);
-    }
-    // An address outside the region makes one of its two distances negative. The first also has the
-    // address's alignment, if the region is aligned itself.
-    let (lowest, highest) = (region.base, region.base + region.size.checked_sub(width)?);
-    let (mut above, mut below) = (lowest, 0);
-    each_lane(lanes, |lane| {
-        above |= addresses[lane].wrapping_sub(lowest);
-        below |= highest.wrapping_sub(addresses[lane]);
-    });
-    ((above | below) >> 63 == 0 && above & (width - 1) == 0).then_some(false)
+    let consecutive = gapless && deviation(last) == 0 && any_bits(lanes, deviation) == 0;
+    let extremes = match consecutive {
+        true => Extremes { lowest: start, highest: addresses[last], bits: start },
+        false => Extremes::of(lanes, addresses),
+    };
+    let sound = extremes.bits & (width - 1) == 0
+        && region.holds(extremes.lowest, width)
+        && region.holds(extremes.highest, width)
+        && (op.kind() == AccessKind::Load || is_writable(region));
+    let span = sound.then(|| span_in(region, op, extremes))?;
+    Some(Part { region, words, addresses, span, lanes, consecutive, request: lanes })
 }
 
 #[inline(always)]

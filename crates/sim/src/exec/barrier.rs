@@ -53,6 +53,12 @@ pub struct Barriers {
 }
 
 impl Barriers {
+    /// All that they hold, to be compared.
+    pub fn state(&self) -> impl Iterator<Item = u64> {
+        let tallies = self.tallies.iter().flat_map(|it| [it.warps, it.arrivals, it.votes, it.ayes]);
+        tallies.chain([self.blocked]).map(u64::from)
+    }
+
     /// Counts the warp in, if all its lanes are at a barrier. Lanes of one warp that wait at
     /// different barriers block it for good.
     pub fn count_in(&mut self, cx: &Context, index: usize, warp: &mut Warp) {

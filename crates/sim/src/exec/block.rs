@@ -3,10 +3,13 @@
 use super::barrier::Barriers;
 use super::path::{Frame, Path, Polls, State, Warp};
 use super::stack::Stack;
-use super::{Context, Halted, Observers, schedule};
+use super::undefined::SharedTaints;
+use super::watchdog::{Sample, Watchdog};
+use super::{Context, Halted, Log, Observers, schedule};
 use crate::alu::lanes::{LANES, Mask, Row, lanes_of};
 use crate::memory::Words;
 use crate::observe::{At, Halt};
+use crate::work;
 use std::sync::atomic::Ordering::Relaxed;
 use warplab_grid::Dim3;
 
@@ -38,6 +41,9 @@ pub struct Common<'a> {
     /// Global memory has changed, or a thread has exited.
     pub progressed: bool,
     pub waited_on_global: bool,
+    pub watchdog: Watchdog,
+    pub log: Log,
+    pub shared_taints: SharedTaints,
     /// The stacks of warps that have exited. A kernel with no barrier needs only one, which stays
     /// in the host's cache.
     spare_stacks: Vec<Vec<Row>>,
@@ -51,6 +57,10 @@ pub enum Outcome {
     Stalled {
         idle_work: Option<u64>,
     },
+    /// It ran alone, and will go round for ever unless another block changes what it polls.
+    Repeats,
+    /// It can go on once its deferred writes are made.
+    LogFull,
 }
 
 impl<'a> Block<'a> {
@@ -69,6 +79,9 @@ impl<'a> Block<'a> {
             work: 0,
             progressed: false,
             waited_on_global: false,
+            watchdog: Watchdog::default(),
+            log: Log::default(),
+            shared_taints: SharedTaints::default(),
             spare_stacks: Vec::new(),
             rows: 0,
         };
@@ -82,7 +95,8 @@ impl<'a> Block<'a> {
         let launch = self.cx.info.launch;
         let index = position(linear, launch.grid);
         (self.common.linear, self.common.index, self.common.work) = (linear, index.into(), 0);
-        self.shared.assign(0..self.shared.bytes(), std::iter::repeat(0));
+        self.shared.clear();
+        self.common.shared_taints.clear();
         self.barriers = Barriers::default();
         self.live = lowest_bits(self.warps.len() as u32);
         let frame = Frame { base: 0, layout: self.cx.program.frame };
@@ -105,6 +119,14 @@ impl<'a> Block<'a> {
 
     /// Runs until the block ends or stalls.
     pub fn run(&mut self) -> Result<Outcome, Halted> {
+        self.common.watchdog = Watchdog::starting_at(self.common.work);
+        Ok(match self.run_rounds()? {
+            Outcome::Repeats => Outcome::Stalled { idle_work: Some(work::SLICE) },
+            outcome => outcome,
+        })
+    }
+
+    fn run_rounds(&mut self) -> Result<Outcome, Halted> {
         let (mut idle_rounds, mut idle_since) = (0, Some(self.common.work));
         while self.live != 0 {
             if self.cx.halted.load(Relaxed) {
@@ -119,8 +141,16 @@ impl<'a> Block<'a> {
             if runnable == 0 {
                 return Err(self.halt(lanes_of(self.live).next(), Halt::Deadlock));
             }
+            if self.common.log.is_full() {
+                return Ok(Outcome::LogFull);
+            }
+            if self.common.watchdog.is_due(self.common.work) && self.repeats() {
+                let polls = self.common.watchdog.since.polled_global;
+                return if polls { Ok(Outcome::Repeats) } else { Err(self.give_up(true)) };
+            }
             (self.common.progressed, self.common.waited_on_global) = (false, false);
             lanes_of(runnable).try_for_each(|index| self.give_turn(index))?;
+            self.common.watchdog.since.polled_global |= self.common.waited_on_global;
             if self.common.progressed {
                 (idle_rounds, idle_since) = (0, None);
             } else if self.common.waited_on_global {
@@ -131,6 +161,12 @@ impl<'a> Block<'a> {
         Ok(Outcome::Ended)
     }
 
+    #[cold]
+    fn repeats(&mut self) -> bool {
+        let sample = Sample::of(self.cx, &self.warps, &self.barriers, &self.shared);
+        self.common.watchdog.repeats(self.common.work, sample)
+    }
+
     fn give_turn(&mut self, index: usize) -> Result<(), Halted> {
         let warp = &mut self.warps[index];
         if warp.stack.rows.is_empty() {
@@ -138,6 +174,12 @@ impl<'a> Block<'a> {
             if !self.common.grow(&mut warp.stack.rows, self.cx.program.frame.rows()) {
                 return Err(self.halt(Some(index), Halt::StackOverflow { depth: 0 }));
             }
+            warp.stack.shadow.reset();
+            warp.stack.shadow.enter(
+                self.cx,
+                Frame { base: 0, layout: self.cx.program.frame },
+                warp.live,
+            );
         }
         schedule::take_turn(self.cx, &self.shared, &mut self.common, warp)?;
         if warp.live == 0 {
@@ -145,25 +187,44 @@ impl<'a> Block<'a> {
             self.common.spare_stacks.push(std::mem::take(&mut warp.stack.rows));
         } else {
             self.barriers.count_in(self.cx, index, warp);
+            // A tile that is full by its barrier is then read with no look at the bitmap.
+            self.shared.written.settle();
         }
         self.barriers.release(self.cx, &mut self.common, &mut self.warps, self.live);
         Ok(())
     }
 
-    /// Runs a stalled block until it ends, makes progress or meets its limit. That tells a wait from
-    /// a long loop that only looks like one, such as an `atomicMax` that no element raises.
+    /// Runs a stalled block until it ends, makes progress, repeats or meets its limit. That tells a wait
+    /// from a long loop that only looks like one, such as an `atomicMax` that no element raises.
     pub fn run_alone(&mut self) -> Result<Outcome, Halted> {
+        self.common.watchdog = Watchdog::suspecting();
         loop {
-            let outcome = self.run()?;
+            let outcome = self.run_rounds()?;
             if !matches!(outcome, Outcome::Stalled { idle_work: Some(_) }) {
                 return Ok(outcome);
             }
         }
     }
 
+    /// Ends the launch at a warp that could still run. `endless` if that is proven, not just likely.
+    pub fn give_up(&mut self, endless: bool) -> Halted {
+        let index = lanes_of(self.live & !self.barriers.blocked).next();
+        let Warp { steps, ref polls, .. } = self.warps[index.unwrap_or(0)];
+        let waiting = polls.waiting;
+        self.halt(
+            index,
+            match endless {
+                true => Halt::Endless { steps, waiting },
+                false => Halt::StepLimit { limit: steps, waiting },
+            },
+        )
+    }
+
     fn halt(&mut self, warp: Option<usize>, reason: Halt) -> Halted {
         let warp = &self.warps[warp.unwrap_or(0)];
-        let Some(path) = warp.paths.first() else { return Halted };
+        let running =
+            warp.paths.iter().find(|path| matches!(path.state, State::Ready | State::Spinning));
+        let Some(path) = running.or(warp.paths.first()) else { return Halted };
         let segment = &self.cx.program.segments[path.segment as usize];
         let site = match path.state {
             State::Ready | State::Spinning => segment.first_site,
@@ -175,6 +236,18 @@ impl<'a> Block<'a> {
     /// The host memory that its warps' stacks take.
     pub fn stack_bytes(&self) -> usize {
         self.common.rows * size_of::<Row>()
+    }
+
+    pub fn work(&self) -> u64 {
+        self.common.work
+    }
+
+    pub fn apply_log(&mut self) {
+        self.common.log.apply(self.cx, &mut self.common.observers);
+    }
+
+    pub fn take_log(&mut self) -> Log {
+        std::mem::take(&mut self.common.log)
     }
 
     pub fn take_observers(&mut self) -> Observers<'a> {

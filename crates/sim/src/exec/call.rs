@@ -4,7 +4,7 @@ use super::Halted;
 use super::path::Frame;
 use super::schedule::{Flow, Runner};
 use super::stack::{each_lane, groups};
-use crate::alu::lanes::Mask;
+use crate::alu::lanes::{Mask, lanes_of};
 use crate::code::{Call, Callee, End, FrameLayout, Segment};
 use crate::memory::address;
 use crate::observe::{Halt, Site, Trap};
@@ -21,6 +21,7 @@ impl<'a> Runner<'_, 'a> {
             match self.callee(address, call) {
                 Some((Callee::Function { entry, frame }, function)) => {
                     let frame = self.open_frame(segment, frame)?;
+                    self.warp.stack.shadow.enter(self.cx, frame, lanes);
                     for (slot, param) in call.args.iter().zip(&function.params) {
                         self.copy(
                             lanes,
@@ -101,6 +102,10 @@ impl<'a> Runner<'_, 'a> {
                 let value = stack.load(from.0.params(), lane, from.1 + done, piece);
                 stack.store(to.0.params(), lane, to.1 + done, piece, value);
             });
+            for lane in lanes_of(if stack.shadow.is_unused() { 0 } else { lanes }) {
+                let taint = stack.shadow.load(from.0.params(), lane, from.1 + done, piece);
+                stack.shadow.store(to.0.params(), lane, to.1 + done, piece, taint);
+            }
         }
     }
 }

@@ -3,22 +3,32 @@
 //! Lanes meet when all the live lanes of their member mask are at the same kind of instruction with
 //! the same mask. As on Volta and later, it need not be the same instruction.
 
-use super::Context;
 use super::block::Common;
 use super::path::{Path, State, Warp};
 use super::schedule::{Flow, Runner};
 use super::stack::{Stack, first_lane, groups, select};
+use super::{Context, undefined};
 use crate::alu::lanes::{LANES, Mask, Row, lanes_of};
 use crate::code::{Collective, CollectiveKind as Kind, End, Segment};
-use crate::observe::{At, WarpSync};
+use crate::observe::{At, Site, WarpSync};
 use crate::work;
 use warplab_ptx::{self as ptx, ShuffleMode, VoteMode};
 
 /// A path's share in a meeting.
-struct Party<'p> {
-    base: usize,
-    lanes: Mask,
-    op: &'p Collective,
+pub struct Party<'p> {
+    pub base: usize,
+    pub function: u32,
+    pub user_site: Site,
+    pub lanes: Mask,
+    pub op: &'p Collective,
+}
+
+impl<'p> Party<'p> {
+    fn new(cx: &Context, path: &Path, lanes: Mask, op: &'p Collective) -> Self {
+        let site = cx.program.segments[path.segment as usize].end_site();
+        let user_site = cx.info.user_site(path.at(site, lanes));
+        Self { base: path.frame.base, function: path.frame.layout.function, user_site, lanes, op }
+    }
 }
 
 impl Runner<'_, '_> {
@@ -37,11 +47,9 @@ impl Runner<'_, '_> {
                 members,
                 self.warp.live,
             );
-            exchange(
-                &mut self.warp.stack,
-                lanes,
-                &[Party { base: self.path.frame.base, lanes, op }],
-            );
+            let parties = [Party::new(self.cx, &self.path, lanes, op)];
+            undefined::exchange(self.cx, &mut self.warp.stack, self.path.warp, lanes, &parties);
+            exchange(&mut self.warp.stack, lanes, &parties);
         }
         Flow::Go(segment.next)
     }
@@ -76,9 +84,11 @@ pub fn gather(cx: &Context, block: &mut Common, warp: &mut Warp) -> bool {
         if lanes >> first_lane(team) & 1 != 0 {
             announce(block, path.at(segment.end_site(), team), kind, members, warp.live);
         }
-        parties.extend(op_of(path).map(|op| Party { base: path.frame.base, lanes, op }));
+        parties.extend(op_of(path).map(|op| Party::new(cx, path, lanes, op)));
         released.push(Path { state: State::Ready, ..path.split_off(lanes, segment.next) });
     }
+    let expected = team | members & warp.live;
+    undefined::exchange(cx, &mut warp.stack, released[0].warp, expected, &parties);
     exchange(&mut warp.stack, team, &parties);
     block.work += work::PER_LANE * LANES as u64;
     warp.paths.retain(|path| path.lanes != 0);
@@ -160,7 +170,7 @@ fn results(kind: Kind, team: Mask, [values, lane_operands, clamps]: &[Row; 3]) -
 
 /// The lane that `lane` reads, or `None` if that is out of range. `clamp` holds the last lane of a
 /// sub-warp in its low bits and, from bit 8, the bits of a lane number that select the sub-warp.
-fn shuffle_source(mode: ShuffleMode, lane: usize, operand: u64, clamp: u64) -> Option<usize> {
+pub fn shuffle_source(mode: ShuffleMode, lane: usize, operand: u64, clamp: u64) -> Option<usize> {
     let five_bits = |value: u64| value as usize % LANES;
     let (operand, sub_warp) = (five_bits(operand), five_bits(clamp >> 8));
     let first = lane & sub_warp;

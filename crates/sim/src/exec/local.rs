@@ -1,7 +1,7 @@
 //! Local memory: each thread's own bytes, in the frames of its open calls.
 
 use super::schedule::Runner;
-use super::stack::groups;
+use super::stack::{first_lane, groups};
 use crate::alu::lanes::{Mask, Row, lanes_of};
 use crate::code::{Action, MemoryOp};
 use crate::memory::address::{self, Area};
@@ -52,9 +52,11 @@ impl Runner<'_, '_> {
 
     pub fn access_local(&mut self, op: &MemoryOp, lanes: Mask, addresses: &Row) {
         self.block.work += work::PER_LANE * u64::from(lanes.count_ones());
-        let mut strays = 0;
+        let (mut strays, mut area) = (0, self.local_area(addresses[first_lane(lanes)]));
         for lane in lanes_of(lanes) {
-            let area = self.local_area(addresses[lane]);
+            if area.offset(addresses[lane], op.width).is_none() {
+                area = self.local_area(addresses[lane]);
+            }
             match area
                 .offset(addresses[lane], op.width)
                 .filter(|offset| offset & (op.width - 1) == 0)
@@ -70,6 +72,9 @@ impl Runner<'_, '_> {
 
     #[inline]
     fn move_local(&mut self, op: &MemoryOp, area: usize, lane: usize, offset: u32) {
+        if !self.warp.stack.shadow.is_unused() {
+            self.follow_local(op, area, lane, offset);
+        }
         let offset_of = |element: usize| offset + element as u32 * op.size;
         match &op.action {
             Action::Load(dst) => {

@@ -5,6 +5,7 @@ mod barrier;
 mod block;
 mod call;
 mod collective;
+mod deferred;
 mod local;
 mod path;
 mod printf;
@@ -13,13 +14,16 @@ mod stack;
 mod step;
 mod system;
 mod transfer;
+mod undefined;
+mod watchdog;
 
 pub use block::{Block, Outcome, position};
+pub use deferred::Log;
 pub use system::Output;
 
 use crate::alu::lanes::Row;
 use crate::code::Decoded;
-use crate::memory::{Allocation, Snapshot, Table};
+use crate::memory::{Allocation, Claims, Snapshot, Table};
 use crate::observe::{LaunchInfo, Observer};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -35,6 +39,10 @@ pub struct Context<'a> {
     pub buffers: &'a Table,
     pub heap: &'a Mutex<Table>,
     pub snapshot: Option<Snapshot>,
+    /// Present in a parallel run that can be undone.
+    pub claims: Option<Claims>,
+    /// Whether undefined values are followed.
+    pub checks: bool,
     pub output: Mutex<Output>,
     pub sms: u32,
     /// How many blocks the GPU would hold at once.
@@ -42,6 +50,8 @@ pub struct Context<'a> {
     /// They are all resident, and have a workspace for `grid.sync()`.
     pub cooperative: bool,
     pub max_steps: Option<u64>,
+    /// What one block may do, if there is no `max_steps`.
+    pub work_limit: u64,
     /// Set when a block halts, so that blocks on other host threads stop too.
     pub halted: AtomicBool,
 }

@@ -22,6 +22,7 @@ use crate::code::{End, Segment, Source};
 use crate::memory::Words;
 use crate::observe::{Halt, Site, Trap};
 use crate::work;
+use multiversion::multiversion;
 
 /// A loop that seems not to be waiting still gives way to its warp's other lanes once in this many
 /// turns, in case it reads a flag with plain loads.
@@ -49,6 +50,7 @@ pub enum Flow {
 }
 
 /// Gives the warp a turn. It ends when no lane can go on, or when its time is up.
+#[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn take_turn<'a>(
     cx: &'a Context<'a>,
     shared: &Words,
@@ -73,6 +75,7 @@ pub fn take_turn<'a>(
 
 impl Runner<'_, '_> {
     /// Runs the path for as long as it is the earliest. False if the warp's turn is over.
+    #[inline(always)]
     fn follow(mut self) -> Result<bool, Halted> {
         let turn_goes_on = loop {
             let segment = &self.cx.program.segments[self.path.segment as usize];
@@ -98,12 +101,14 @@ impl Runner<'_, '_> {
         Ok(turn_goes_on)
     }
 
+    #[inline(always)]
     fn enter(&mut self, segment: &Segment) -> Result<(), Halted> {
         if segment.instructions == 0 {
             return Ok(());
         }
         self.warp.steps += u64::from(segment.instructions);
         self.block.work += segment.work;
+        self.block.watchdog.since.effects.add(segment.effects);
         if let Some(limit) = self.cx.max_steps.filter(|&limit| self.warp.steps > limit) {
             let waiting = self.warp.polls.waiting;
             return Err(self.halt(segment.first_site, Halt::StepLimit { limit, waiting }));
@@ -113,9 +118,13 @@ impl Runner<'_, '_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn leave(&mut self, segment: &Segment) -> Result<Flow, Halted> {
         let (site, lanes) = (segment.end_site(), self.path.lanes);
         let skipping = lanes & !self.passing(segment.guard);
+        if self.warp.stack.shadow.in_registers {
+            self.follow_end(segment, lanes & !skipping);
+        }
         if let End::Branch(target) = segment.end {
             self.report_branch(
                 site,
@@ -152,6 +161,7 @@ impl Runner<'_, '_> {
     }
 
     /// Ends a loop iteration, which is the only place where a path yields.
+    #[inline(always)]
     fn latch(&mut self, segment: &Segment) -> Result<Flow, Halted> {
         self.check_work(segment.first_site)?;
         let out_of_time = self.block.work >= self.deadline;
@@ -160,8 +170,9 @@ impl Runner<'_, '_> {
         }
         self.path.segment = segment.next;
         self.block.waited_on_global |= self.warp.polls.global;
-        let gives_way =
-            self.warp.polls.any || (self.block.work / work::SLICE).is_multiple_of(YIELD_EVERY);
+        let gives_way = self.warp.polls.any
+            || self.block.watchdog.suspicious
+            || (self.block.work / work::SLICE).is_multiple_of(YIELD_EVERY);
         Ok(if gives_way { Flow::Wait(State::Spinning) } else { Flow::Pause })
     }
 
@@ -183,6 +194,7 @@ impl Runner<'_, '_> {
         Flow::Gone
     }
 
+    #[inline(always)]
     fn report_branch(&mut self, site: Site, lanes: Mask, divergent: bool) {
         let at = self.path.at(site, lanes);
         self.block.observers.tell(|observer| observer.branch(at, divergent));
@@ -210,7 +222,7 @@ impl Runner<'_, '_> {
 
     /// Applies the default limit. Only a loop or a call can go on for ever, so only they ask.
     pub fn check_work(&mut self, site: Site) -> Result<(), Halted> {
-        if self.block.work <= work::BLOCK_LIMIT || self.cx.max_steps.is_some() {
+        if self.block.work <= self.cx.work_limit || self.cx.max_steps.is_some() {
             return Ok(());
         }
         let (limit, waiting) = (self.warp.steps, self.warp.polls.waiting);

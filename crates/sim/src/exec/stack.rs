@@ -1,5 +1,6 @@
 //! A warp's rows: the frames of its calls, one after another.
 
+use super::undefined::Shadow;
 use crate::alu::lanes::{LANES, LaneFn, Mask, Row, lanes_of};
 use crate::code::{Guard, Inputs, Source};
 
@@ -7,13 +8,14 @@ pub const ALL_LANES: Mask = Mask::MAX;
 
 pub struct Stack<'a> {
     pub rows: Vec<Row>,
+    pub shadow: Shadow,
     constants: &'a [Row],
     scratch: Row,
 }
 
 impl<'a> Stack<'a> {
     pub fn new(constants: &'a [Row]) -> Self {
-        Self { rows: Vec::new(), constants, scratch: [0; LANES] }
+        Self { rows: Vec::new(), shadow: Shadow::default(), constants, scratch: [0; LANES] }
     }
 
     /// An operand of the frame that starts at row `base`.
@@ -26,19 +28,17 @@ impl<'a> Stack<'a> {
     }
 
     /// The lanes in which the guard holds, active or not.
-    #[inline]
+    #[inline(always)]
     pub fn passing(&self, base: usize, guard: Guard) -> Mask {
         let row = self.get(base, guard.predicate);
-        // Most predicates are uniform, and a sum vectorises where gathering bits does not.
-        let set = match row.iter().fold(0, |sum: u64, value| sum + (value & 1)) as usize {
-            0 => 0,
-            LANES => ALL_LANES,
-            _ => row.iter().rfold(0, |set, &value| set << 1 | value as Mask & 1),
-        };
+        let mut set = 0;
+        for (lane, &value) in row.iter().enumerate() {
+            set |= (value as Mask & 1) << lane;
+        }
         if guard.negated { !set } else { set }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, row: usize, lanes: Mask, values: &Row) {
         blend(&mut self.rows[row], lanes, values);
     }
@@ -47,17 +47,18 @@ impl<'a> Stack<'a> {
     pub fn compute(&mut self, base: usize, lanes: Mask, run: LaneFn, dst: u32, inputs: &Inputs) {
         let (below, rest) = self.rows[base..].split_at_mut(dst as usize);
         let (destination, above) = rest.split_at_mut(1);
-        let apply = |out: &mut Row, destination: &[Row]| {
-            let sides = [&*below, destination, &*above, self.constants];
-            let get =
-                |input: usize| &sides[inputs.rows[input].0 as usize][inputs.rows[input].1 as usize];
-            run(out, get(0), get(1), get(2), get(3));
+        let apart = lanes == ALL_LANES && !inputs.include_destination;
+        let (out, own) = match apart {
+            true => (&mut destination[0], &[][..]),
+            false => (&mut self.scratch, &*destination),
         };
-        if lanes == ALL_LANES && !inputs.include_destination {
-            return apply(&mut destination[0], &[]);
+        let sides = [&*below, own, &*above, self.constants];
+        let get =
+            |input: usize| &sides[inputs.rows[input].0 as usize][inputs.rows[input].1 as usize];
+        run(out, get(0), get(1), get(2), get(3));
+        if !apart {
+            blend(&mut destination[0], lanes, &self.scratch);
         }
-        apply(&mut self.scratch, destination);
-        blend(&mut destination[0], lanes, &self.scratch);
     }
 
     /// Reads a lane's aligned value from the area that starts at `first_row`.
@@ -74,7 +75,7 @@ impl<'a> Stack<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn blend(row: &mut Row, lanes: Mask, values: &Row) {
     match lanes {
         ALL_LANES => *row = *values,

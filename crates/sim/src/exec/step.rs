@@ -13,6 +13,9 @@ impl Runner<'_, '_> {
     #[inline(always)]
     pub fn step(&mut self, step: &Step) {
         let lanes = self.passing(step.guard);
+        if self.warp.stack.shadow.in_registers {
+            self.follow_step(step, lanes);
+        }
         if lanes == 0 {
             return;
         }
@@ -25,8 +28,8 @@ impl Runner<'_, '_> {
                 self.warp.stack.compute(self.path.frame.base, lanes, run, dst, inputs);
             }
             Op::Read { dst, value } => self.read(lanes, dst, value),
-            Op::Memory(ref op) => self.access(op, lanes),
-            ref op => self.step_by_lane(op, lanes),
+            Op::Memory(ref op) => super::access::access(self, op, lanes),
+            _ => self.step_by_lane(step, lanes),
         }
     }
 
@@ -49,7 +52,7 @@ impl Runner<'_, '_> {
         &mut self.warp.stack.rows[self.path.frame.base + reg as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, reg: Reg, lanes: Mask, values: &Row) {
         let lanes = self.widened(lanes);
         self.warp.stack.set(self.path.frame.base + reg as usize, lanes, values);
@@ -61,6 +64,7 @@ impl Runner<'_, '_> {
         if lanes == self.warp.live { Mask::MAX } else { lanes }
     }
 
+    #[inline(always)]
     fn read(&mut self, lanes: Mask, dst: Reg, value: Varying) {
         let uniform = match value {
             Varying::ThreadIdx(axis) => {
@@ -84,21 +88,27 @@ impl Runner<'_, '_> {
     }
 
     #[inline(never)]
-    fn step_by_lane(&mut self, op: &Op, lanes: Mask) {
+    fn step_by_lane(&mut self, step: &Step, lanes: Mask) {
         self.block.work += work::PER_LANE * u64::from(lanes.count_ones());
         let params = self.path.frame.params();
-        match *op {
+        match step.op {
             Op::Scalar(ref scalar) => self.scalar(scalar, lanes),
             Op::LoadParam { dst, offset, size, extend } => {
                 let values =
                     from_fn(|lane| extend.apply(self.warp.stack.load(params, lane, offset, size)));
                 self.set(dst, lanes, &values);
+                if !self.warp.stack.shadow.is_unused() {
+                    self.follow_param_load(dst, lanes, offset, size, extend);
+                }
             }
             Op::StoreParam { src, offset, size } => {
                 let values = *self.operand(src);
                 each_lane(lanes, |lane| {
                     self.warp.stack.store(params, lane, offset, size, values[lane])
                 });
+                if !self.warp.stack.shadow.is_unused() {
+                    self.follow_param_store(step.site, src, lanes, offset, size);
+                }
             }
             Op::IsSpace { dst, src, space } => {
                 let inside = select(lanes, |lane| self.space_of(self.operand(src)[lane]) == space);
@@ -119,7 +129,9 @@ impl Runner<'_, '_> {
     fn scalar(&mut self, scalar: &Scalar, lanes: Mask) {
         self.block.work += work::PER_LANE_COMPUTED * u64::from(lanes.count_ones());
         for lane in lanes_of(lanes) {
-            let inputs = scalar.src.map(|source| self.operand(source)[lane]);
+            let [a, b, c, d] = scalar.src;
+            let input = |source| self.operand(source)[lane];
+            let inputs = [input(a), input(b), input(c), input(d)];
             for (&dst, value) in scalar.dst.iter().zip(crate::alu::eval(&scalar.op, inputs)) {
                 self.register(dst)[lane] = value;
             }

@@ -3,11 +3,12 @@
 use super::access::window_of;
 use super::schedule::Runner;
 use super::stack::first_lane;
+use super::undefined::Taint;
 use super::{lock, printf};
 use crate::alu::lanes::{Mask, lanes_of};
 use crate::code::{Call, SystemCall, Window};
 use crate::memory::{Region, Space, Words};
-use crate::observe::{AccessKind, Site, Stray, StrayKind, Trap};
+use crate::observe::{AccessKind, Site, Stray, StrayKind, Trap, Usage};
 use crate::work;
 use std::cell::Cell;
 
@@ -26,6 +27,10 @@ impl Runner<'_, '_> {
         self.block.work += work::PER_LANE_SYSTEM_CALL * u64::from(lanes.count_ones());
         for lane in lanes_of(lanes) {
             let [a, b] = [0, 1].map(|index| self.argument(call, index, lane));
+            let usage =
+                if matches!(function, SystemCall::Printf) { Usage::Print } else { Usage::Address };
+            self.report_taint(site, lane, usage, self.taint_of_arguments(call, lane));
+            self.block.watchdog.since.global_changed |= usage != Usage::Print;
             let result = match function {
                 SystemCall::Printf => self.print(site, lane, a, b),
                 SystemCall::Malloc => self.malloc(a),
@@ -35,6 +40,7 @@ impl Runner<'_, '_> {
             let Some(slot) = call.returns.first() else { continue };
             for (offset, byte) in (slot.offset..slot.offset + slot.size).zip(result.to_le_bytes()) {
                 self.warp.stack.store(self.path.frame.params(), lane, offset, 1, byte.into());
+                self.warp.stack.shadow.store(self.path.frame.params(), lane, offset, 1, None);
             }
         }
     }
@@ -45,12 +51,24 @@ impl Runner<'_, '_> {
         (0..slot.size.min(8)).fold(0, |value, at| value | byte(at) << (8 * at))
     }
 
+    fn taint_of_arguments(&self, call: &Call, lane: usize) -> Option<Taint> {
+        let mut bytes = call.args.iter().flat_map(|slot| slot.offset..slot.offset + slot.size);
+        bytes.find_map(|at| self.warp.stack.shadow.load(self.path.frame.params(), lane, at, 1))
+    }
+
+    fn report_taint(&mut self, site: Site, lane: usize, usage: Usage, taint: Option<Taint>) {
+        if taint.is_some() {
+            self.report_use(site, usage, &std::array::from_fn(|at| taint.filter(|_| at == lane)));
+        }
+    }
+
     fn print(&mut self, site: Site, lane: usize, format: u64, arguments: u64) -> u64 {
         if format == 0 {
             return u64::MAX;
         }
-        let missed = Cell::new(None);
+        let (missed, taint) = (Cell::new(None), Cell::new(None));
         let peek = |address| {
+            taint.set(taint.get().or_else(|| self.taint_of_byte(site, lane, address)));
             self.peek(lane, address).or_else(|| {
                 missed.set(missed.get().or(Some(address)));
                 None
@@ -59,6 +77,8 @@ impl Runner<'_, '_> {
         let (text, used) = printf::format(&peek, format, arguments);
         if let Some(address) = missed.get() {
             self.report_missed(site, lane, address);
+        } else {
+            self.report_taint(site, lane, Usage::Print, taint.get());
         }
         self.block.work += work::PER_PRINTED_BYTE * text.len() as u64;
         let mut output = lock(&self.cx.output);

@@ -1,13 +1,15 @@
 //! Moves the bytes of an access that is known to be sound, and tells the observers.
 
+use super::Context;
 use super::path::Path;
 use super::schedule::Runner;
 use super::stack::{ALL_LANES, each_lane, first_lane};
 use crate::alu::lanes::{LANES, Mask, Row, lanes_of};
 use crate::code::{Action, Atomic, Extend, MemoryOp, Reg, Source};
-use crate::memory::{Region, RegionId, Space, Words};
+use crate::memory::{Claim, Region, RegionId, Sharing, Snapshot, Space, Span, Upset, Words};
 use crate::observe::{Access, Ordering};
 use crate::work;
+use std::sync::atomic::Ordering::Relaxed;
 use warplab_ptx as ptx;
 
 /// The longest vector.
@@ -18,6 +20,7 @@ pub struct Part<'p> {
     pub region: &'p Region,
     pub words: &'p Words,
     pub addresses: &'p Row,
+    pub span: Span,
     pub lanes: Mask,
     pub consecutive: bool,
     pub request: Mask,
@@ -25,23 +28,24 @@ pub struct Part<'p> {
 
 impl<'p> Part<'p> {
     /// The address of the first of `words`.
-    #[inline]
+    #[inline(always)]
     fn origin(&self) -> u64 {
         self.region.base.wrapping_sub(self.region.start)
     }
 
-    #[inline]
-    fn position(&self, lane: usize) -> u64 {
+    #[inline(always)]
+    pub fn position(&self, lane: usize) -> u64 {
         self.addresses[lane].wrapping_sub(self.origin())
     }
 
-    #[inline]
+    #[inline(always)]
     fn event(
         &self,
         op: &MemoryOp,
         path: &'p Path,
         values: &'p [&'p Row],
         writers: Mask,
+        sharing: Sharing,
     ) -> Access<'p> {
         Access {
             at: path.at(op.site, self.lanes),
@@ -50,8 +54,10 @@ impl<'p> Part<'p> {
             scope: op.scope,
             region: self.region,
             addresses: self.addresses,
+            span: self.span,
             width: op.width,
             consecutive: self.consecutive,
+            sharing,
             request: self.request,
             values,
             writers,
@@ -60,13 +66,18 @@ impl<'p> Part<'p> {
     }
 
     /// Loads the element that is `skip` bytes into each lane's vector.
-    #[inline]
+    #[inline(always)]
     fn load(&self, op: &MemoryOp, skip: u64, row: &mut Row) {
         let (words, addresses, origin) =
             (self.words.view(), self.addresses, self.origin().wrapping_sub(skip));
         let position = |lane: usize| addresses[lane].wrapping_sub(origin);
         match op.size {
+            size if self.span.end - self.span.start == op.width.into() => {
+                let value = words.load(self.span.start + skip, size);
+                each_lane(self.lanes, |lane| row[lane] = value);
+            }
             4 if self.is_whole_line(op) => words.load_line(position(0), row),
+            4 if self.lanes == ALL_LANES => words.gather(addresses, origin, row),
             4 => each_lane(self.lanes, |lane| row[lane] = words.load(position(lane), 4)),
             size => {
                 lanes_of(self.lanes).for_each(|lane| row[lane] = words.load(position(lane), size))
@@ -74,7 +85,7 @@ impl<'p> Part<'p> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&self, op: &MemoryOp, skip: u64, row: &Row) {
         let (words, addresses, origin) =
             (self.words.view(), self.addresses, self.origin().wrapping_sub(skip));
@@ -88,8 +99,18 @@ impl<'p> Part<'p> {
         }
     }
 
+    /// Whether a store would change memory.
+    #[cold]
+    fn differs_from(&self, op: &MemoryOp, values: &[&Row]) -> bool {
+        (0..).zip(values).any(|(element, row)| {
+            let mut present = **row;
+            self.load(op, element * u64::from(op.size), &mut present);
+            lanes_of(self.lanes).any(|lane| (present[lane] ^ row[lane]) << (64 - 8 * op.size) != 0)
+        })
+    }
+
     /// For an access that is not consecutive. Three lanes tell well enough whether it has a pattern.
-    #[inline]
+    #[inline(always)]
     fn work_per_lane(&self) -> u64 {
         const LINE_BYTES: u64 = 128;
         let [a, b, c] =
@@ -111,6 +132,7 @@ impl<'p> Part<'p> {
 }
 
 impl Runner<'_, '_> {
+    #[inline(always)]
     pub fn transfer(&mut self, op: &MemoryOp, part: &Part) {
         if op.ordering != Ordering::Weak {
             self.block.work += work::PER_LANE_ORDERED * u64::from(part.lanes.count_ones());
@@ -118,18 +140,79 @@ impl Runner<'_, '_> {
         if !part.consecutive {
             self.block.work += part.work_per_lane() * u64::from(part.lanes.count_ones());
         }
-        match &op.action {
-            Action::Load(dst) => self.load(op, part, dst),
-            Action::Store(src) => self.store(op, part, src),
-            Action::Atomic(atomic) => self.atomic(op, part, atomic),
+        let Some(sharing) = self.claim(op, part) else {
+            return self.cx.halted.store(true, Relaxed);
+        };
+        match (&op.action, part.region.id) {
+            (Action::Load(dst), _) => self.load(op, part, dst, sharing),
+            (_, RegionId::Buffer(buffer)) if sharing == Sharing::Deferred => {
+                self.defer(op, part, buffer)
+            }
+            (Action::Store(src), _) => self.store(op, part, src),
+            (Action::Atomic(atomic), _) => self.atomic(op, part, atomic),
         }
     }
 
-    fn load(&mut self, op: &MemoryOp, part: &Part, dst: &[(Reg, Extend)]) {
+    /// `None` if a parallel run cannot make the access, and must be thrown away.
+    #[inline(always)]
+    fn claim(&self, op: &MemoryOp, part: &Part) -> Option<Sharing> {
+        let Some(claims) = &self.cx.claims else { return Some(Sharing::Any) };
+        let refuse = || {
+            claims.upset(Upset::NeedsOrder);
+            None
+        };
+        let buffer = match part.region.id {
+            RegionId::Buffer(buffer) => buffer,
+            RegionId::Heap(_) => return refuse(),
+            _ => return Some(Sharing::Any),
+        };
+        let claim = match op.action {
+            Action::Load(_) => Claim::Read,
+            Action::Store(_) if op.deferrable => Claim::Flag,
+            Action::Store(_) => Claim::Write,
+            // Which thread comes first to unwritten bytes depends on the order.
+            Action::Atomic(_) if op.deferrable && part.undefined_lanes(op.width) == 0 => {
+                Claim::Atomic { width: op.width }
+            }
+            Action::Atomic(_) => return refuse(),
+        };
+        match claims.claim(buffer, claim)? {
+            sharing if sharing == Sharing::Deferred || op.ordering == Ordering::Weak => {
+                Some(sharing)
+            }
+            _ => refuse(),
+        }
+    }
+
+    #[inline(never)]
+    fn defer(&mut self, op: &MemoryOp, part: &Part, buffer: u32) {
+        let (stack, log) = (&self.warp.stack, &mut self.block.log);
+        let values = match &op.action {
+            Action::Atomic(atomic) => {
+                let values = stack.get(self.path.frame.base, atomic.value);
+                log.atomic(buffer, part, op, atomic, values);
+                self.warp.polls.any = true;
+                values
+            }
+            Action::Store(src) => {
+                let values = stack.get(self.path.frame.base, src[0]);
+                log.flag(buffer, part, op, self.path.warp, values[first_lane(part.lanes)]);
+                values
+            }
+            Action::Load(_) => return,
+        };
+        let values = [values];
+        let event = part.event(op, &self.path, &values, part.lanes, Sharing::Deferred);
+        self.block.observers.tell(|observer| observer.access(&event));
+    }
+
+    #[inline(always)]
+    fn load(&mut self, op: &MemoryOp, part: &Part, dst: &[(Reg, Extend)], sharing: Sharing) {
         if part.region.id != RegionId::Params {
-            let event = part.event(op, &self.path, &[], 0);
+            let event = part.event(op, &self.path, &[], 0, sharing);
             self.block.observers.tell(|observer| observer.access(&event));
         }
+        self.follow_load(op, part, dst);
         for (element, &(reg, extend)) in (0..).zip(dst) {
             let row = &mut self.warp.stack.rows[self.path.frame.base + reg as usize];
             part.load(op, element * u64::from(op.size), row);
@@ -147,24 +230,33 @@ impl Runner<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn store(&mut self, op: &MemoryOp, part: &Part, src: &[Source]) {
-        self.preserve(part);
+        if let RegionId::Buffer(buffer) = part.region.id {
+            let positions = lanes_of(part.lanes).map(|lane| part.position(lane));
+            self.cx.preserve(buffer, part.words, part.span, positions);
+        }
+        self.follow_store(op, part, src);
         let mut rows = [part.addresses; MOST_ELEMENTS];
         for (row, &source) in rows.iter_mut().zip(src) {
             *row = self.warp.stack.get(self.path.frame.base, source);
         }
         let values = &rows[..src.len()];
-        let event = part.event(op, &self.path, values, part.lanes);
+        let event = part.event(op, &self.path, values, part.lanes, Sharing::Any);
         self.block.observers.tell(|observer| observer.access(&event));
+        if self.block.watchdog.suspicious && part.region.space != Space::Shared {
+            self.block.watchdog.since.global_changed |= part.differs_from(op, values);
+        }
         for (element, row) in (0..).zip(values) {
             part.store(op, element * u64::from(op.size), row);
         }
         self.block.progressed |= part.region.space != Space::Shared;
     }
 
-    /// No other host thread can touch the place: global atomics make the launch serial.
+    /// No other host thread can touch the place: a parallel run defers global atomics, or ends.
     #[inline(never)]
     fn atomic(&mut self, op: &MemoryOp, part: &Part, atomic: &Atomic) {
+        self.follow_atomic(op, part, atomic);
         let global = part.region.space != Space::Shared;
         let space = if global { ptx::Space::Global } else { ptx::Space::Shared };
         let (mut old, mut new, mut writers) = ([0; LANES], [0; LANES], part.lanes);
@@ -177,10 +269,15 @@ impl Runner<'_, '_> {
                 !(Mask::from(atomic.op == ptx::AtomicOp::Cas && old[lane] != expected) << lane);
         }
         let values = [&new];
-        let event = part.event(op, &self.path, &values, writers);
+        let event = part.event(op, &self.path, &values, writers, Sharing::Any);
         self.block.observers.tell(|observer| observer.access(&event));
         self.block.progressed |= global && old != new;
-        self.warp.polls.record(part.lanes, part.addresses, &old, global);
+        self.block.watchdog.since.global_changed |= global && old != new;
+        // One that could have been deferred cannot be a poll, and must take turns as it would then.
+        match global && op.deferrable {
+            true => self.warp.polls.any = true,
+            false => self.warp.polls.record(part.lanes, part.addresses, &old, global),
+        }
         if let Some(dst) = atomic.dst {
             self.set(dst, part.lanes, &old);
         }
@@ -190,17 +287,49 @@ impl Runner<'_, '_> {
     pub fn combine(&self, atomic: &Atomic, space: ptx::Space, old: u64, lane: usize) -> u64 {
         let [value, compare] = [atomic.value, atomic.compare]
             .map(|source| self.operand(source)[lane] & atomic.ty.mask());
-        crate::alu::atomic(atomic.op, atomic.ty, space, old, value, compare)
+        updated(atomic.op, atomic.ty, space, old, value, compare)
     }
+}
 
-    #[inline]
-    fn preserve(&self, part: &Part) {
-        let (Some(snapshot), RegionId::Buffer(buffer)) = (&self.cx.snapshot, part.region.id) else {
-            return;
-        };
-        // An aligned access never crosses a page, and a consecutive warp touches at most two.
-        let ends = 1 << first_lane(part.lanes) | 1 << part.lanes.ilog2();
-        let lanes = if part.consecutive { ends } else { part.lanes };
-        snapshot.preserve(buffer, part.words, lanes_of(lanes).map(|lane| part.position(lane)));
+/// [`crate::alu::atomic`], with the sums that nearly all atomics are done on the spot.
+#[inline(always)]
+pub fn updated(
+    op: ptx::AtomicOp,
+    ty: ptx::Type,
+    space: ptx::Space,
+    old: u64,
+    value: u64,
+    compare: u64,
+) -> u64 {
+    let [a, b] = [old, value].map(|bits| f32::from_bits(bits as u32));
+    match (op, ty) {
+        (ptx::AtomicOp::Add, ptx::Type::U32 | ptx::Type::S32) => {
+            (old as u32).wrapping_add(value as u32).into()
+        }
+        (ptx::AtomicOp::Add, ptx::Type::F32)
+            if a.is_normal() && b.is_normal() && (a + b).is_normal() =>
+        {
+            (a + b).to_bits().into()
+        }
+        _ => crate::alu::atomic(op, ty, space, old, value, compare),
+    }
+}
+
+impl Context<'_> {
+    /// Saves what a parallel run is about to overwrite at these positions, which lie in `span`.
+    #[inline(always)]
+    pub fn preserve(
+        &self,
+        buffer: u32,
+        words: &Words,
+        span: Span,
+        positions: impl Iterator<Item = u64>,
+    ) {
+        let Some(snapshot) = &self.snapshot else { return };
+        // An aligned access never crosses a page.
+        match Snapshot::is_wide(&span.into()) {
+            true => positions.for_each(|at| snapshot.preserve(buffer, words, at..at + 1)),
+            false => snapshot.preserve(buffer, words, span.into()),
+        }
     }
 }

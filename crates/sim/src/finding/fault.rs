@@ -2,6 +2,7 @@
 
 use super::{Party, Source};
 use crate::memory::Space;
+use crate::observe::Usage;
 use serde::Serialize;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -16,9 +17,18 @@ pub enum Fault {
     /// A write to constant or parameter memory.
     ReadOnly(Touch),
     Misaligned(Touch),
-    UninitializedRead(Touch),
-    /// A value that was written only in part is stored elsewhere, and not otherwise used.
-    CopiedPadding(Touch),
+    /// Global or shared bytes that nothing wrote are read, and then used.
+    UninitializedRead {
+        #[serde(flatten)]
+        touch: Touch,
+        used: Use,
+    },
+    /// An undefined value from anywhere else is used.
+    UndefinedValue {
+        #[serde(flatten)]
+        undefined: Undefined,
+        used: Use,
+    },
     DataRace(Race),
     /// An access to shared memory that `other` fills with `cp.async`, before the wait for that.
     CopyInFlight {
@@ -50,7 +60,29 @@ pub enum Fault {
         steps: u64,
         /// The warp was polling memory that no longer changed.
         waiting: bool,
+        /// It was seen to repeat itself. Otherwise it may only be long.
+        endless: bool,
     },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(tag = "from", rename_all = "kebab-case")]
+pub enum Undefined {
+    Register,
+    Local,
+    /// A shuffle read this lane, which took no part in it.
+    Shuffle {
+        lane: u32,
+    },
+}
+
+/// The first use of an undefined value.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Use {
+    #[serde(rename = "as")]
+    pub usage: Usage,
+    #[serde(flatten)]
+    pub by: Party,
 }
 
 /// Why a thread stopped.

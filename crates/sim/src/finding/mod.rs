@@ -4,7 +4,7 @@ mod fault;
 mod phrases;
 mod wording;
 
-pub use fault::{Action, Buffer, Fault, Race, Stop, Target, Touch};
+pub use fault::{Action, Buffer, Fault, Race, Stop, Target, Touch, Undefined, Use};
 pub use phrases::who;
 pub use wording::Wording;
 
@@ -31,7 +31,9 @@ impl Finding {
         match self.fault {
             Fault::OutOfBounds { .. } | Fault::ReadOnly(_) => Kind::OutOfBounds,
             Fault::Misaligned(_) => Kind::Misaligned,
-            Fault::UninitializedRead(_) | Fault::CopiedPadding(_) => Kind::UninitializedRead,
+            Fault::UninitializedRead { .. } | Fault::UndefinedValue { .. } => {
+                Kind::UninitializedRead
+            }
             Fault::DataRace(_) | Fault::CopyInFlight { .. } => Kind::DataRace,
             Fault::SplitBarrier { .. }
             | Fault::MissedBarrier { .. }
@@ -46,9 +48,7 @@ impl Finding {
     pub fn severity(&self) -> Severity {
         match &self.fault {
             Fault::DataRace(race) if race.same_value => Severity::Warning,
-            Fault::MissedBarrier { then_accessed: None } | Fault::CopiedPadding(_) => {
-                Severity::Warning
-            }
+            Fault::MissedBarrier { then_accessed: None } => Severity::Warning,
             _ => Severity::Error,
         }
     }
@@ -63,6 +63,9 @@ impl Finding {
             Fault::DataRace(Race { other, .. })
             | Fault::CopyInFlight { other, .. }
             | Fault::SplitBarrier { other } => Some(&mut other.source),
+            Fault::UninitializedRead { used, .. } | Fault::UndefinedValue { used, .. } => {
+                Some(&mut used.by.source)
+            }
             Fault::MissedBarrier { then_accessed } => then_accessed.as_mut(),
             _ => None,
         };

@@ -1,8 +1,11 @@
 //! Every sentence that a finding is reported in.
 
 use super::phrases::who;
-use super::{Action, Buffer, Fault, Finding, Party, Race, Source, Stop, Target, Touch};
+use super::{
+    Action, Buffer, Fault, Finding, Party, Race, Source, Stop, Target, Touch, Undefined, Use,
+};
 use crate::memory::Space;
+use crate::observe::Usage;
 use std::fmt;
 use warplab_grid::{counted, grouped};
 
@@ -35,8 +38,10 @@ impl Finding {
             }
             Fault::ReadOnly(touch) => read_only(&who, touch),
             Fault::Misaligned(touch) => misaligned(&who, touch),
-            Fault::UninitializedRead(touch) => uninitialized(&who, touch),
-            Fault::CopiedPadding(touch) => copied_padding(&who, touch),
+            Fault::UninitializedRead { touch, used } => uninitialized(&who, touch).used(self, used),
+            Fault::UndefinedValue { undefined, used } => {
+                undefined_value(&who, *undefined).used(self, used)
+            }
             Fault::DataRace(race) => data_race(&who, race, self.block == race.other.block),
             Fault::CopyInFlight { touch, other, uncommitted } => {
                 copy_in_flight(&who, touch, other, *uncommitted)
@@ -47,7 +52,8 @@ impl Finding {
             Fault::WarpMask { missing } => warp_mask(&who, *missing),
             Fault::OutsideMask => outside_mask(&who),
             Fault::Trap(stop) => trap(&who, stop),
-            Fault::StepLimit { steps, waiting } => step_limit(&who, *steps, *waiting),
+            Fault::StepLimit { waiting, endless: true, .. } => endless(&who, *waiting),
+            Fault::StepLimit { steps, waiting, .. } => step_limit(&who, *steps, *waiting),
         };
         wording.notes.push(match self.count {
             0 | 1 => format!("in kernel `{}`", self.kernel),
@@ -82,6 +88,27 @@ impl Wording {
 
     fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
+        self
+    }
+
+    /// Adds where an undefined value is used: under that line, unless it is the finding's own.
+    fn used(mut self, finding: &Finding, Use { usage, by }: &Use) -> Self {
+        let does = match usage {
+            Usage::Branch => "branches on that value",
+            Usage::Address => "makes an address from that value",
+            Usage::Result => "stores a result that depends on it",
+            Usage::Atomic => "makes an atomic update that depends on it",
+            Usage::Print => "prints that value",
+        };
+        let user = who(by.thread, by.block);
+        let same_line =
+            (&by.source.file, by.source.line) == (&finding.source.file, finding.source.line);
+        match &finding.fault {
+            Fault::UninitializedRead { touch, .. } if touch.action == Action::Atomic => {}
+            _ if !same_line => self.other = Some((by.source.clone(), format!("{user} {does}"))),
+            _ if by.thread == finding.thread => self.label += &format!(", and {does}"),
+            _ => self.label += &format!(", and {user} {does}"),
+        }
         self
     }
 }
@@ -166,12 +193,25 @@ fn uninitialized(who: &str, touch: &Touch) -> Wording {
     Wording::new(title, format!("{who} {}", touch.describe()), help)
 }
 
-fn copied_padding(who: &str, touch: &Touch) -> Wording {
-    Wording::new(
-        format!("copy of a value in {} that was written only in part", touch.place()),
-        format!("{who} {}", touch.describe()),
-        "if the rest is a struct's padding, this is harmless; otherwise write every field",
-    )
+fn undefined_value(who: &str, undefined: Undefined) -> Wording {
+    match undefined {
+        Undefined::Register => Wording::new(
+            "use of a variable that was never set",
+            format!("{who} reads it here"),
+            "give the variable a value on every path that leads here",
+        ),
+        Undefined::Local => Wording::new(
+            "read of a local array or variable where nothing was written",
+            format!("{who} reads it here"),
+            "local memory starts as garbage: write each element before it is read",
+        ),
+        Undefined::Shuffle { lane } => Wording::new(
+            "use of a value shuffled from a lane that is not there",
+            format!("{who} reads lane {lane}"),
+            "use the result only if its lane takes part, or let every lane take part with a neutral value",
+        )
+        .note(format!("lane {lane} has no thread, has exited or is outside the mask, so a GPU gives any value")),
+    }
 }
 
 fn data_race(this: &str, race: &Race, same_block: bool) -> Wording {
@@ -326,22 +366,37 @@ fn trap(who: &str, stop: &Stop) -> Wording {
     }
 }
 
+const SET_THE_FLAG: &str = "check that some thread sets the flag, or frees the lock, on every path";
+
+fn endless(who: &str, waiting: bool) -> Wording {
+    let wording = match waiting {
+        true => Wording::new(
+            "the kernel keeps waiting, and does not end",
+            format!("{who} waits here for a write that never comes"),
+            SET_THE_FLAG,
+        ),
+        false => Wording::new(
+            "the kernel does not end: a loop makes no progress",
+            format!("{who} goes round here"),
+            "check that each pass changes what the loop's condition tests",
+        ),
+    };
+    wording.note(
+        "the block came back to where it had been, with nothing changed that could end the loop",
+    )
+}
+
 fn step_limit(who: &str, steps: u64, waiting: bool) -> Wording {
-    let (label, help) = match waiting {
-        true => (
-            "waits here for a write that never comes",
-            "check that some thread sets the flag, or frees the lock, on every path",
-        ),
-        false => (
-            "was here",
-            "check that the loop's counter can reach its end; if it is only long, raise --max-steps",
-        ),
+    let (state, label, help) = match waiting {
+        true => ("waiting", "waits here for a write", SET_THE_FLAG),
+        false => ("running", "was here", "check that the loop's counter can reach its end"),
     };
-    let title = match waiting {
-        true => "the kernel keeps waiting, and does not end".into(),
-        false => {
-            format!("the kernel does not end within {} per warp", counted(steps, "instruction"))
-        }
-    };
-    Wording::new(title, format!("{who} {label}"), help)
+    Wording::new(
+        format!(
+            "the kernel was stopped, still {state} after {} of one warp",
+            counted(steps, "instruction")
+        ),
+        format!("{who} {label}"),
+        format!("{help}; if it is only long, raise --max-steps"),
+    )
 }

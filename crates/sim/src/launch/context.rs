@@ -6,6 +6,7 @@ use crate::code::{Constant, Decoded};
 use crate::exec::{Context, position};
 use crate::memory::{Allocation, Region, RegionId, Space, Table, Words, address};
 use crate::observe::LaunchInfo;
+use crate::work;
 use std::sync::{Arc, Mutex};
 use warplab_grid::{Dim3, Launch, WARP_SIZE};
 
@@ -52,11 +53,14 @@ pub fn context<'a>(
         buffers: machine.buffers,
         heap: machine.heap,
         snapshot: None,
+        claims: None,
+        checks: false,
         output: Mutex::default(),
         sms: sms.max(1),
         resident_blocks: sms.saturating_mul(per_sm).max(1) as usize,
         cooperative: machine.residency.grid_workspace.is_some(),
         max_steps,
+        work_limit: work::BLOCK_LIMIT,
         halted: false.into(),
     }
 }
@@ -67,14 +71,13 @@ fn info(machine: &Machine, program: &Decoded, launch: Launch) -> LaunchInfo {
         dynamic.size = launch.shared_bytes.into();
         dynamic.start + dynamic.size
     });
-    let live = machine.buffers.all().iter().filter(|buffer| buffer.words.is_some());
     LaunchInfo {
         launch,
         module: Arc::clone(&program.module),
         sites: Arc::clone(&program.sites),
         shared,
         shared_bytes,
-        buffers: live.map(|buffer| buffer.region.clone()).collect(),
+        buffer_bytes: machine.buffers.in_use(),
     }
 }
 

@@ -23,11 +23,13 @@ struct Serial<'a> {
     next: u64,
     /// The work that stalled blocks have done since any block made progress.
     idle_work: u64,
+    /// The work that they have done since any block ended. They share one block's limit.
+    resumed_work: u64,
 }
 
 pub fn run(cx: &Context, watchers: &[&mut dyn Watcher], progress: ProgressHook) {
     let blocks = cx.info.launch.grid.count();
-    let mut serial = Serial { cx, open: VecDeque::new(), next: 0, idle_work: 0 };
+    let mut serial = Serial { cx, open: VecDeque::new(), next: 0, idle_work: 0, resumed_work: 0 };
     while serial.next < blocks || !serial.open.is_empty() {
         if serial.advance(watchers).is_err() {
             break;
@@ -86,23 +88,34 @@ impl<'a> Serial<'a> {
             Ok(Outcome::Stalled { .. }) => Open::Stalled(Box::new(block)),
             _ => Open::Ended(block.take_observers()),
         });
-        self.idle_work = 0;
+        (self.idle_work, self.resumed_work) = (0, 0);
         outcome
     }
 
     fn resume_stalled(&mut self) -> Result<(), Halted> {
+        // Once all seem stuck, each runs alone, until one turns out not to be.
         let mut stuck = self.idle_work > work::IDLE_LIMIT;
         for open in &mut self.open {
             let Open::Stalled(block) = open else { continue };
-            match if std::mem::take(&mut stuck) { block.run_alone() } else { block.run() }? {
+            let before = block.work();
+            let outcome = if stuck { block.run_alone() } else { block.run() }?;
+            self.resumed_work += block.work() - before;
+            stuck &= matches!(outcome, Outcome::Repeats);
+            match outcome {
                 Outcome::Stalled { idle_work: Some(work) } => self.idle_work += work,
-                Outcome::Stalled { idle_work: None } => self.idle_work = 0,
+                Outcome::Stalled { idle_work: None } | Outcome::LogFull => self.idle_work = 0,
+                Outcome::Repeats => {}
                 Outcome::Ended => {
-                    self.idle_work = 0;
+                    (self.idle_work, self.resumed_work) = (0, 0);
                     *open = Open::Ended(block.take_observers());
                 }
             }
         }
-        Ok(())
+        let too_long = self.resumed_work > work::BLOCK_LIMIT && self.cx.max_steps.is_none();
+        let oldest = self.open.iter_mut().find_map(|open| match open {
+            Open::Stalled(block) => Some(block),
+            Open::Ended(_) => None,
+        });
+        oldest.filter(|_| stuck || too_long).map_or(Ok(()), |block| Err(block.give_up(stuck)))
     }
 }

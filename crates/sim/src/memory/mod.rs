@@ -9,14 +9,23 @@
 //! Only the addresses are far apart. A region's bytes are a [`Words`] of its own size, found by
 //! indexing a `Table` with the slot's number. A freed region keeps its slot for a long while, so
 //! that a dangling pointer is named too, and a `Snapshot` lets a parallel launch be undone.
+//! Beside its bytes a region keeps which of them are `Written`.
 
 pub(crate) mod address;
+mod claims;
+mod never_written;
+mod per_buffer;
 mod region;
 mod snapshot;
 mod table;
 mod words;
+mod written;
 
-pub use region::{Region, RegionId, Space};
+pub use claims::Sharing;
+pub(crate) use claims::{Claim, Claims, Upset};
+pub use never_written::{GapPattern, NeverWritten};
+pub(crate) use per_buffer::PerBuffer;
+pub use region::{Region, RegionId, Space, Span};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use table::{Allocation, Table};
 pub use words::Words;

@@ -1,5 +1,6 @@
 //! What an address belongs to.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Where memory lives. A generic address is resolved to one of these before anyone sees it.
@@ -53,5 +54,30 @@ impl Region {
     /// Whether all `bytes` from `address` are inside.
     pub fn holds(&self, address: u64, bytes: u64) -> bool {
         bytes <= self.size && address.wrapping_sub(self.base) <= self.size - bytes
+    }
+}
+
+/// The positions from the lowest byte that an access touches to just past its highest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub start: u64,
+    pub end: u64,
+}
+
+impl Span {
+    pub(crate) const EMPTY: Self = Self { start: u64::MAX, end: 0 };
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
+    pub(crate) fn joined(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+}
+
+impl From<Span> for Range<u64> {
+    fn from(span: Span) -> Self {
+        span.start..span.end
     }
 }

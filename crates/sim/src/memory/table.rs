@@ -21,6 +21,7 @@ pub struct Allocation {
 pub struct Table {
     slots: Vec<Arc<Allocation>>,
     freed: VecDeque<u32>,
+    capacity: u64,
     available: u64,
     place: fn(u32) -> (RegionId, u64),
 }
@@ -34,12 +35,16 @@ impl Table {
         Self::new(capacity, |index| (RegionId::Heap(index), address::of_heap_block(index)))
     }
 
-    fn new(available: u64, place: fn(u32) -> (RegionId, u64)) -> Self {
-        Self { slots: Vec::new(), freed: VecDeque::new(), available, place }
+    fn new(capacity: u64, place: fn(u32) -> (RegionId, u64)) -> Self {
+        Self { slots: Vec::new(), freed: VecDeque::new(), capacity, available: capacity, place }
     }
 
     pub fn available(&self) -> u64 {
         self.available
+    }
+
+    pub fn in_use(&self) -> u64 {
+        self.capacity - self.available
     }
 
     /// `None` if there is no room.

@@ -1,5 +1,6 @@
 //! Bytes that many host threads may read and write at once.
 
+use super::written::Written;
 use crate::alu::lanes::{LANES, Row};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -7,18 +8,35 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 /// Little-endian memory. Relaxed atomics cost what plain accesses do, and keep a racy kernel from
 /// being a race in the simulator.
 #[derive(Debug, Default)]
-pub struct Words(Box<[AtomicU32]>);
+pub struct Words {
+    cells: Box<[AtomicU32]>,
+    pub(crate) written: Written,
+}
 
 impl Words {
     /// Zeroed memory that the host commits only as it is touched, or `None` if it refuses.
     pub(crate) fn zeroed(bytes: u64) -> Option<Self> {
         let words = usize::try_from(bytes.div_ceil(4)).ok()?;
-        bytemuck::try_zeroed_slice_box(words).ok().map(Self)
+        let cells = bytemuck::try_zeroed_slice_box(words).ok()?;
+        Some(Self { cells, written: Written::none_of(bytes) })
     }
 
     /// Zeroed memory of a size that the device's limits keep small.
     pub(crate) fn small(bytes: u64) -> Self {
-        Self(bytemuck::zeroed_slice_box(bytes.div_ceil(4) as usize))
+        let cells = bytemuck::zeroed_slice_box(bytes.div_ceil(4) as usize);
+        Self { cells, written: Written::none_of(bytes) }
+    }
+
+    /// Makes it as new.
+    pub(crate) fn clear(&mut self) {
+        self.cells.iter_mut().for_each(|cell| *cell.get_mut() = 0);
+        self.written.clear();
+    }
+
+    /// Counts every byte as written, so that no read is blamed for what nothing has watched.
+    #[inline]
+    pub(crate) fn assume_written(&self) {
+        self.written.add_for_good(0..self.bytes());
     }
 
     /// The value of 1, 2, 4 or 8 bytes at an offset that is a multiple of `size`.
@@ -29,12 +47,12 @@ impl Words {
 
     #[inline]
     pub(crate) fn view(&self) -> View<'_> {
-        View(&self.0)
+        View(&self.cells)
     }
 
     /// The size, rounded up to whole words.
     pub(crate) fn bytes(&self) -> u64 {
-        self.0.len() as u64 * 4
+        self.cells.len() as u64 * 4
     }
 
     /// The words of a range of bytes that starts and ends on a word.
@@ -61,7 +79,9 @@ impl Words {
             .for_each(|(to, word)| *to = word.to_le_bytes());
     }
 
+    /// A write by the host.
     pub(crate) fn write(&self, offset: u64, bytes: &[u8]) {
+        self.written.add_for_good(offset..offset + bytes.len() as u64);
         let (head, whole) = split_at_words(offset, bytes.len());
         for at in (0..head).chain(head + whole..bytes.len()) {
             self.view().store(offset + at as u64, 1, bytes[at].into());
@@ -73,7 +93,7 @@ impl Words {
 
     #[inline]
     fn span(&self, bytes: Range<u64>) -> &[AtomicU32] {
-        &self.0[(bytes.start / 4) as usize..(bytes.end / 4) as usize]
+        &self.cells[(bytes.start / 4) as usize..(bytes.end / 4) as usize]
     }
 }
 
@@ -105,6 +125,15 @@ impl View<'_> {
         self.0[index].store(value as u32, Relaxed);
         if size == 8 {
             self.0[index + 1].store((value >> 32) as u32, Relaxed);
+        }
+    }
+
+    /// For each lane, the word at its address less `origin`. Out of line, the compiler can tell that
+    /// writing the row changes nothing else.
+    #[inline(never)]
+    pub fn gather(self, addresses: &Row, origin: u64, row: &mut Row) {
+        for (value, address) in row.iter_mut().zip(addresses) {
+            *value = self.load(address.wrapping_sub(origin), 4);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Site;
 use crate::alu::lanes::{Mask, Row};
-use crate::memory::{Region, Space, Words};
+use crate::memory::{Region, Sharing, Space, Span, Words};
 
 pub use warplab_ptx::{CopyGroup, Order as Ordering, Scope};
 
@@ -39,11 +39,14 @@ pub struct Access<'a> {
     pub region: &'a Region,
     /// Each lane's address, in the terms of `region.base`.
     pub addresses: &'a Row,
+    /// Where in `contents` the lanes' bytes lie.
+    pub span: Span,
     /// Bytes per lane, for the whole vector.
     pub width: u32,
     /// The lanes have no gap, and each one's address is `width` past the one before: together they
     /// touch one range. False promises nothing.
     pub consecutive: bool,
+    pub sharing: Sharing,
     /// In an instruction's first event for a space, all its lanes that access that space; in its
     /// later events, none. Counters use this to see each request once and whole.
     pub request: Mask,
@@ -62,6 +65,57 @@ impl Access<'_> {
     pub fn position(&self, lane: usize) -> u64 {
         self.addresses[lane].wrapping_sub(self.region.base).wrapping_add(self.region.start)
     }
+}
+
+/// Lanes use a value that is undefined in some of its bits. Sent only while the checks are on.
+#[derive(Clone, Copy, Debug)]
+pub struct UndefinedUse<'a> {
+    pub at: At<'a>,
+    pub usage: Usage,
+    /// Of the first lane's value. The others arose at the same site.
+    pub birth: Birth,
+    /// The region that it was read from, if it came from global or shared memory.
+    pub region: Option<&'a Region>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Usage {
+    /// It decides where lanes go, or whom they wait for.
+    Branch,
+    Address,
+    /// It is stored in global memory.
+    Result,
+    Atomic,
+    Print,
+}
+
+/// Where an undefined value arose, in the block that uses it.
+#[derive(Clone, Copy, Debug)]
+pub struct Birth {
+    /// As [`LaunchInfo::user_site`](super::LaunchInfo::user_site) gives it.
+    pub site: Site,
+    pub thread: u32,
+    pub cause: Unset,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Unset {
+    Global(UnsetRead),
+    Shared(UnsetRead),
+    Local,
+    Register,
+    /// A shuffle read this lane, which took no part in it.
+    Shuffle {
+        lane: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct UnsetRead {
+    pub kind: AccessKind,
+    pub address: u64,
+    pub width: u32,
 }
 
 /// Accesses that were dropped: a store wrote nothing, and a load gave 0.
@@ -136,6 +190,8 @@ pub enum Trap {
 pub enum Halt {
     /// The limit on steps ran out. `waiting` if the lanes were polling memory that did not change.
     StepLimit { limit: u64, waiting: bool },
+    /// The block came back to a state that it had been in, and nothing else can change that.
+    Endless { steps: u64, waiting: bool },
     /// Calls nest deeper, or need more memory, than the simulator allows.
     StackOverflow { depth: u32 },
     /// Every live thread of the block waits at a barrier that cannot complete.

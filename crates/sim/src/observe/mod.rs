@@ -34,15 +34,34 @@ pub struct LaunchInfo {
     pub shared: Vec<Region>,
     /// Shared memory per block, static and dynamic.
     pub shared_bytes: u64,
-    /// The live buffers and module variables.
-    pub buffers: Vec<Region>,
+    /// The size of all live buffers and module variables together.
+    pub buffer_bytes: u64,
+}
+
+impl LaunchInfo {
+    #[inline]
+    pub fn instruction(&self, site: Site) -> &warplab_ptx::Instruction {
+        let Origin { function, instruction } = self.sites[site as usize];
+        let body = self.module.functions[function].body.as_ref();
+        &body.expect("only functions with a body have sites").instructions[instruction]
+    }
+
+    /// The instruction itself or, inside a library function, the user's call that led there.
+    #[inline]
+    pub fn user_site(&self, at: At) -> Site {
+        if at.callers.is_empty() || self.module.files.is_empty() {
+            return at.site;
+        }
+        let mut outwards = std::iter::once(&at.site).chain(at.callers.iter().rev()).copied();
+        outwards.find(|&site| self.instruction(site).source.is_some()).unwrap_or(at.site)
+    }
 }
 
 /// How the blocks of a launch run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
-    /// Batches run at once on many host threads. Never chosen for a kernel that has atomic, volatile
-    /// or ordered accesses outside shared memory, or that calls `malloc`, `free` or `printf`.
+    /// Batches run at once on many host threads. A run in which blocks could signal each other, or
+    /// that calls `malloc`, `free` or `printf`, is serial from the start or is made again as such.
     Parallel,
     /// One host thread runs the blocks in index order. A block that spins on global memory is set
     /// aside with its observer while later blocks run, so several observers can still be alive.
@@ -51,8 +70,8 @@ pub enum Order {
 
 /// Watches one launch.
 pub trait Watcher: Sync {
-    /// The launch starts. A second call, with [`Order::Serial`], means that memory was put back and
-    /// the launch starts over: everything seen since the first call must be forgotten.
+    /// The launch starts. A further call means that memory was put back and the launch starts
+    /// over: everything seen so far must be forgotten.
     fn begin(&mut self, info: &LaunchInfo, order: Order);
 
     /// An observer for one batch of blocks.
@@ -83,6 +102,10 @@ pub trait Observer: Send {
     fn branch(&mut self, at: At, divergent: bool) {}
     /// Sent before a load or store takes effect, and after an atomic has.
     fn access(&mut self, access: &Access) {}
+    /// A store that [`Self::access`] gave as deferred is about to take effect. These come in their
+    /// own order, once all earlier observers have finished, and without `at.callers`.
+    fn deferred_store(&mut self, access: &Access) {}
+    fn undefined_use(&mut self, undefined: &UndefinedUse) {}
     fn stray(&mut self, stray: &Stray) {}
     fn fence(&mut self, at: At, scope: Scope) {}
     /// The lanes commit or wait for asynchronous copies. The copies themselves are accesses.

@@ -19,18 +19,20 @@ impl Simulator {
         params: &[u8],
         options: Options,
     ) -> Result<(Outcome, Trace), Error> {
-        let Options { max_steps, progress, .. } = options;
+        let Options { checks, max_steps, progress, .. } = options;
         let may_repeat = window.follows_findings
             && (window.blocks.len() as u64) < window.launch.grid.count()
             && !uses_heap(kernel);
         let before = may_repeat.then(|| copy_of(&self.buffers));
-        let mut recorder = Recorder::new(&window, false);
+        let mut recorder = Recorder::new(&window, Some(&self.buffers));
         let options = Options { watcher: Some(&mut recorder), ..options };
         let outcome = self.launch(kernel, window.launch, params, options)?;
         if let Some(before) = before.filter(|_| window.follow(&outcome.findings)) {
             before.restore(&self.buffers);
-            let cx = launch::context(&self.machine(), &kernel.0, window.launch, params, max_steps);
-            recorder = Recorder::new(&window, false);
+            let mut cx =
+                launch::context(&self.machine(), &kernel.0, window.launch, params, max_steps);
+            cx.checks = checks;
+            recorder = Recorder::new(&window, Some(&self.buffers));
             recorder.begin(&cx.info, Order::Serial);
             launch::serial::run(&cx, &[&mut recorder], progress.unwrap_or(&|_, _| {}));
         }
@@ -48,7 +50,7 @@ impl Simulator {
         self.config().arch.limits().check(window.launch, &kernel.needs())?;
         kernel.check(window.launch.block, params)?;
         let cx = launch::context(&self.machine(), &kernel.0, window.launch, params, None);
-        let mut recorder = Recorder::new(window, true);
+        let mut recorder = Recorder::new(window, None);
         recorder.begin(&cx.info, Order::Serial);
         let mut block = Block::new(&cx, Observers(vec![recorder.observer()]));
         for &linear in &window.blocks {
@@ -71,7 +73,7 @@ fn uses_heap(kernel: &Kernel) -> bool {
 }
 
 fn copy_of(buffers: &Table) -> Snapshot {
-    let snapshot = Snapshot::new(buffers);
+    let snapshot = Snapshot::default();
     for (number, allocation) in (0..).zip(buffers.all()) {
         if let Some(words) = &allocation.words {
             snapshot.preserve(number, words, 0..words.bytes());

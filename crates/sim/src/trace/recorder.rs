@@ -6,7 +6,7 @@ use crate::alu::lanes::{Mask, Row};
 use crate::analysis::Code;
 use crate::counters::{banks, sectors};
 use crate::exec::lock;
-use crate::memory::{Region, Space};
+use crate::memory::{Region, Space, Table};
 use crate::observe::{self, AccessKind, At, LaunchInfo, Observer, Order, Trap, Watcher};
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -21,6 +21,7 @@ pub(super) struct Recorder {
     steps_per_warp: usize,
     /// Only the window runs, so the buffers need not be as large as the kernel was told.
     alone: bool,
+    buffers: Vec<Region>,
     run: Option<Run>,
 }
 
@@ -32,10 +33,14 @@ struct Run {
 }
 
 impl Recorder {
-    pub fn new(window: &Window, alone: bool) -> Self {
+    /// With no `buffers`, only the window runs.
+    pub fn new(window: &Window, buffers: Option<&Table>) -> Self {
+        let all = buffers.iter().flat_map(|buffers| buffers.all());
+        let live = all.filter(|buffer| buffer.words.is_some()).map(|buffer| named(&buffer.region));
+        let (alone, buffers) = (buffers.is_none(), live.collect());
         let warps = window.blocks.len() * window.launch.warps_per_block() as usize;
         let steps_per_warp = (WINDOW_STEPS / warps.max(1)).min(WARP_STEPS);
-        Self { window: window.blocks.clone(), steps_per_warp, alone, run: None }
+        Self { window: window.blocks.clone(), steps_per_warp, alone, buffers, run: None }
     }
 
     pub fn into_trace(self, params: &[u8]) -> Trace {
@@ -50,8 +55,7 @@ impl Recorder {
 
 impl Watcher for Recorder {
     fn begin(&mut self, info: &LaunchInfo, _: Order) {
-        let buffers = info.buffers.iter().filter(|_| !self.alone);
-        let mut coverage: Vec<_> = buffers.map(named).map(Coverage::new).collect();
+        let mut coverage: Vec<_> = self.buffers.iter().cloned().map(Coverage::new).collect();
         coverage.sort_by_key(|buffer| buffer.region.base);
         self.run = Some(Run { code: Code::new(info), coverage, blocks: Mutex::default() });
     }

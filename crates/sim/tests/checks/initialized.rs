@@ -1,13 +1,13 @@
 //! Which bytes count as written, from one launch to the next.
 
-use crate::engine::{Case, case};
+use crate::engine::case;
 use warplab_grid::{Dim3, Launch};
 use warplab_sim::{Config, Options, Simulator};
 
-const READ: &str = "ld.global.u32 %r1, [%at];";
+const READ: &str = "ld.global.u32 %r1, [%at]; setp.eq.u32 %p1, %r1, 0; @%p1 ret;";
 const WRITE: &str = "st.global.u32 [%at], %t;";
 
-/// The threads that read unwritten bytes, when each of `threads` runs `body` on its word.
+/// The threads that use unwritten bytes, when each of `threads` runs `body` on its word.
 fn launch(sim: &mut Simulator, body: &str, buffer: u64, threads: u32, checks: bool) -> u64 {
     let kernel = sim.load(&case(1, threads, body).text()).unwrap().kernel("k").unwrap();
     let shape = Launch::new(Dim3::line(1), Dim3::line(threads));
@@ -48,33 +48,35 @@ fn what_an_unchecked_launch_wrote_is_not_blamed_later() {
 }
 
 #[test]
-fn only_what_is_used_of_a_vector_or_an_exchange_counts_as_read() {
-    let vector = "ld.global.v4.u32 {%r1, %r2, %r3, %r4}, [%data]; add.u32 %r5, %r1, %r3;";
-    let exchange = "atom.global.exch.b32 %r4, [%data+12], 1;";
-    for access in [vector, exchange] {
-        for (then, blamed) in [("", 0), ("add.u32 %r5, %r5, %r4;", 1)] {
-            let sim = &mut Simulator::new(Config::default());
-            let buffer = sim.allocate("a", 16).unwrap();
-            sim.write(buffer, &[0; 12]).unwrap();
-            assert_eq!(launch(sim, &format!("{access} {then}"), buffer, 1, true), blamed);
-        }
+fn an_exchange_reads_only_if_its_result_is_used() {
+    for (then, blamed) in [("", 0), ("st.global.u32 [%data], %r1;", 1)] {
+        let sim = &mut Simulator::new(Config::default());
+        let buffer = sim.allocate("a", 4).unwrap();
+        let body = format!("atom.global.exch.b32 %r1, [%data], 1; {then}");
+        assert_eq!(launch(sim, &body, buffer, 1, true), blamed);
     }
 }
 
 #[test]
-fn copying_a_padded_struct_is_a_warning_but_using_its_gap_is_an_error() {
-    let read =
-        ".shared .align 8 .b8 item[16]; st.shared.u8 [item], 1; ld.shared.v2.u32 {%r1, %r2}, [item";
-    let copy = "st.global.v2.u32 [%data], {%r1, %r2};";
-    for (body, is_error) in [
-        (format!("{read}]; {copy}"), false),
-        (format!("{read}]; add.u32 %r2, %r2, 1; {copy}"), true),
-        (format!("{read}+8]; {copy}"), true),
-    ] {
-        let findings = Case { words: 2, ..case(1, 1, &body) }.run().outcome.findings;
-        assert_eq!(
-            findings.iter().map(|finding| finding.is_error()).collect::<Vec<_>>(),
-            [is_error]
-        );
-    }
+fn padding_that_is_copied_stays_unwritten() {
+    let sim = &mut Simulator::new(Config::default());
+    let buffer = sim.allocate("a", 16).unwrap();
+    sim.write(buffer, &[0; 5]).unwrap();
+    let copy = "ld.global.u64 %rd1, [%data]; st.global.u64 [%data+8], %rd1;";
+    assert_eq!(launch(sim, copy, buffer, 1, true), 0);
+    let pattern = sim.unwritten(buffer, 16).unwrap().pattern.unwrap();
+    assert_eq!(pattern.to_string(), "the last 3 of every 8");
+}
+
+#[test]
+fn a_launch_that_is_run_again_forgets_what_it_wrote() {
+    let sim = &mut Simulator::new(Config::default());
+    let buffer = sim.allocate("a", 404).unwrap();
+    // The blocks collide, so the launch starts over.
+    let body = "ld.global.u32 %r1, [%at]; add.u32 %r1, %r1, 1; st.global.u32 [%at], %r1;
+        st.global.u32 [%data+400], %b;";
+    let kernel = sim.load(&case(1, 1, body).text()).unwrap().kernel("k").unwrap();
+    let shape = Launch::new(Dim3::line(100), Dim3::line(1));
+    let outcome = sim.launch(&kernel, shape, &buffer.to_le_bytes(), Options::default()).unwrap();
+    assert_eq!(outcome.findings.iter().map(|it| it.count).collect::<Vec<_>>(), [100, 99]);
 }

@@ -5,3 +5,4 @@ mod counters;
 mod initialized;
 mod oracle;
 mod races;
+mod undefined;

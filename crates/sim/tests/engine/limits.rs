@@ -34,6 +34,80 @@ fn the_first_block_halting_keeps_the_others_from_starting() {
     assert_eq!((ran.kinds(), ran.words), (vec![Kind::StepLimit], vec![1, 0, 0, 0]));
 }
 
+/// Whether the launch is proven endless, well within a limit that would otherwise stop it.
+fn is_endless(blocks: u32, threads: u32, body: &str) -> bool {
+    let (declarations, max_steps) = (".global .u32 flag; .shared .u32 near;", Some(3_000_000));
+    let ran = Case { declarations, max_steps, ..case(blocks, threads, body) }.run();
+    ran.outcome.findings.iter().any(|finding| finding.to_string().contains("does not end"))
+}
+
+#[test]
+fn a_loop_that_makes_no_progress_is_said_not_to_end() {
+    for (blocks, threads, body) in [
+        (1000, 1024, "TOP: bar.sync 0; bra TOP;"),
+        // What changes has no say in the loop.
+        (
+            4,
+            64,
+            "TOP: ld.global.u32 %r1, [%at]; add.u32 %r1, %r1, 1; st.global.u32 [%at], %r1; bra TOP;",
+        ),
+        (
+            4,
+            40,
+            "mov.u32 %r1, 0; TOP: add.u32 %r1, %r1, 2; and.b32 %r1, %r1, 15; setp.ne.u32 %p1, %r1, 7; @%p1 bra TOP;",
+        ),
+        (
+            9,
+            1,
+            "TOP: st.global.u32 [%at], %b; ld.global.u32 %r1, [%at]; setp.eq.u32 %p1, %r1, 5; @%p1 bra TOP;",
+        ),
+        (
+            200,
+            64,
+            "mov.u32 %r2, 0; TOP: add.u32 %r2, %r2, 1; ld.volatile.global.u32 %r1, [flag]; setp.eq.u32 %p1, %r1, 0; @%p1 bra TOP;",
+        ),
+        (
+            1,
+            8,
+            "TOP: atom.global.cas.b32 %r1, [flag], 0, 1; setp.ne.u32 %p1, %r1, 0; @%p1 bra TOP;",
+        ),
+    ] {
+        assert!(is_endless(blocks, threads, body), "{body}");
+    }
+}
+
+#[test]
+fn a_loop_that_ends_is_never_said_not_to() {
+    let count_in = |space: &str, place: &str| {
+        format!(
+            "st.{space}.u32 [{place}], 0;
+            TOP: ld.{space}.u32 %r1, [{place}]; add.u32 %r1, %r1, 1; st.{space}.u32 [{place}], %r1;
+            setp.lt.u32 %p1, %r1, 100000; mov.u32 %r1, 0; @%p1 bra TOP;"
+        )
+    };
+    let by_clock =
+        "TOP: mov.u32 %r1, %clock; setp.lt.u32 %p1, %r1, 2000000; mov.u32 %r1, 0; @%p1 bra TOP;";
+    let for_a_later_lane = "setp.ne.u32 %p1, %t, 0; @%p1 bra SET;
+        TOP: ld.global.u32 %r1, [flag]; setp.eq.u32 %p2, %r1, 0; @%p2 bra TOP;
+        SET: st.global.u32 [flag], 1;";
+    let for_a_slow_block = "mov.u32 %r2, 0;
+        TOP: ld.volatile.global.u32 %r1, [flag]; add.u32 %r2, %r2, %b;
+        setp.eq.u32 %p2, %r2, 450000; @%p2 red.global.add.u32 [flag], 1;
+        setp.eq.u32 %p1, %r1, 0; @%p1 bra TOP;";
+    assert!(!is_endless(1, 1, &count_in("global", "flag")));
+    assert!(!is_endless(1, 1, &count_in("shared", "near")));
+    assert!(!is_endless(1, 1, by_clock));
+    assert!(!is_endless(1, 2, for_a_later_lane));
+    assert!(!is_endless(2, 32, for_a_slow_block));
+}
+
+#[test]
+fn a_loop_that_is_stopped_at_the_limit_may_only_be_long() {
+    let body = "TOP: add.u32 %i, %i, 2; setp.ne.u32 %p1, %i, 1; @%p1 bra TOP;";
+    let ran = Case { max_steps: Some(1_000_000), ..case(1, 1, body) }.run();
+    ran.assert_finding(Kind::StepLimit, "stopped, still running after 1,000,000 instructions");
+}
+
 #[test]
 fn endless_recursion_overflows_the_stack() {
     let body = "{ .param .b32 a; .param .b32 r; st.param.b32 [a], -1; call (r), sum, (a); }";
@@ -43,12 +117,13 @@ fn endless_recursion_overflows_the_stack() {
 }
 
 #[test]
-fn endless_printing_is_cut_short_and_ends() {
+fn long_printing_is_cut_short() {
     // The format is "%50000d".
     let declarations =
         &SYSTEM.replace("[5] = {37, 100, 44, 32, 0}", "[8] = {37, 53, 48, 48, 48, 48, 100}");
-    let ran = Case { declarations, ..case(1, 32, &format!("TOP: {PRINT} bra TOP;")) }.run();
-    assert_eq!((ran.kinds(), ran.outcome.output_truncated), (vec![Kind::StepLimit], true));
+    let body = format!("TOP: {PRINT} add.u32 %b, %b, 1; setp.lt.u32 %p1, %b, 12; @%p1 bra TOP;");
+    let ran = Case { declarations, ..case(1, 32, &body) }.run();
+    assert_eq!((ran.kinds(), ran.outcome.output_truncated), (vec![], true));
     assert!(ran.outcome.output.len() <= 16 << 20);
 }
 

@@ -1,11 +1,12 @@
 //! The interpreter and the launcher, on small kernels written in PTX.
 
-mod calls;
+pub mod calls;
 mod control;
 mod host;
 mod limits;
 mod memory;
 mod mutants;
+mod parallel;
 mod progress;
 mod warps;
 

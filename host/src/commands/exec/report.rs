@@ -122,8 +122,9 @@ fn warnings(ledger: &Ledger, allowances: &[Allowance]) -> Vec<String> {
         );
     }
     warnings.extend(ledger.unwritten.iter().map(|(unwritten, buffer)| {
+        let pattern = unwritten.pattern.map_or(String::new(), |gaps| format!(": {gaps} bytes"));
         format!(
-            "the host copied back {} that nothing wrote, the first from byte {} of `{buffer}`",
+            "the host copied back {} that nothing wrote, the first from byte {} of `{buffer}`{pattern}",
             counted(unwritten.bytes, "byte"),
             grouped(unwritten.first_byte)
         )

@@ -48,6 +48,8 @@ impl FromStr for BufferFile {
 pub struct BufferReport {
     pub arg: usize,
     pub element: String,
+    #[serde(skip)]
+    pub element_bytes: u64,
     pub len: u64,
     /// Its first few elements after the launch, as text, since JSON has no NaN.
     pub first: Vec<String>,
@@ -148,6 +150,7 @@ impl<'a> Results<'a> {
         Ok(BufferReport {
             arg,
             element: element.to_string(),
+            element_bytes: size as u64,
             len: array.len(),
             first: download(buffer, SHOWN * size as u64)?
                 .chunks(size)

@@ -87,6 +87,13 @@ fn contents(buffer: &BufferReport) -> String {
         let (bytes, first) = (counted(unwritten.bytes, "byte"), grouped(unwritten.first_byte));
         format!("never written: {bytes}, the first at byte {first}")
     }));
+    lines.extend(buffer.unwritten.and_then(|unwritten| unwritten.pattern).map(|pattern| {
+        let gaps = match pattern.in_elements(buffer.element_bytes) {
+            Some(elements) => format!("{elements} elements"),
+            None => format!("{pattern} bytes"),
+        };
+        format!("{}: nothing wrote {gaps}", paint(NOTICE, "warning"))
+    }));
     lines.extend(buffer.expected.iter().map(|comparison| verdict(comparison, buffer.len)));
     lines.extend(buffer.saved.iter().map(|path| format!("saved to {}", plain(path))));
     let kept = |path: &String| {

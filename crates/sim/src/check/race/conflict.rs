@@ -8,7 +8,7 @@ use crate::check::faults;
 use crate::check::runs::Run;
 use crate::check::tally::{Cause, Culprits, Reporter, place};
 use crate::finding::{Action, Fault, Race};
-use crate::memory::Space;
+use crate::memory::{Sharing, Space};
 use crate::observe::Access;
 use std::ops::Range;
 use warplab_grid::WARP_SIZE;
@@ -62,12 +62,18 @@ impl<'a, 'code> Comparison<'a, 'code> {
     fn each_lane(&mut self, earlier: &Record, from: u32) {
         // For errors and for same values: the racing lanes, and the first one's opponent.
         let mut races = [(0, 0); 2];
+        // The lanes of a flag store differ in nothing, unless one made the earlier access itself.
+        let (alike, mut common) = (self.access.sharing == Sharing::Deferred, None);
         for index in from..self.run.shape.count.into() {
             let lane = self.run.first_lane + index;
             if self.reported[0] >> lane & 1 == 1 {
                 continue;
             }
-            let Some((other, same_value)) = self.opponent(earlier, index) else { continue };
+            let opponent = match alike && self.record.thread + index as u16 != earlier.thread {
+                true => *common.get_or_insert_with(|| self.opponent(earlier, index)),
+                false => self.opponent(earlier, index),
+            };
+            let Some((other, same_value)) = opponent else { continue };
             let (lanes, opponent) = &mut races[usize::from(same_value)];
             if self.reported[usize::from(same_value)] >> lane & 1 == 0 {
                 *opponent = if *lanes == 0 { other } else { *opponent };

@@ -2,32 +2,26 @@
 
 use super::shadow::Line;
 use crate::check::runs::LINE_BYTES;
-use crate::memory::{Region, RegionId};
-use rustc_hash::FxHashMap;
-use std::sync::OnceLock;
+use crate::memory::{PerBuffer, Region, RegionId};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// A word has the read bits of 32 bytes in its low half and their write bits in its high half, so
 /// that one atomic both leaves a mark and sees all earlier ones.
 const WORDS_PER_LINE: usize = 4;
 
-struct Marks {
-    lines: usize,
-    words: OnceLock<Box<[AtomicU64]>>,
-}
-
+#[derive(Default)]
 pub(super) struct Footprints {
-    buffers: FxHashMap<RegionId, Marks>,
+    buffers: PerBuffer<Box<[AtomicU64]>>,
     collided: AtomicBool,
 }
 
 impl Footprints {
-    pub fn new(buffers: &[Region]) -> Self {
-        let marks = |buffer: &Region| {
-            let lines = buffer.size.div_ceil(LINE_BYTES) as usize;
-            (buffer.id, Marks { lines, words: OnceLock::new() })
-        };
-        Self { buffers: buffers.iter().map(marks).collect(), collided: AtomicBool::new(false) }
+    /// Makes room for a buffer's marks.
+    #[inline]
+    pub fn prepare(&self, region: &Region) {
+        let RegionId::Buffer(buffer) = region.id else { return };
+        let words = region.size.div_ceil(LINE_BYTES) as usize * WORDS_PER_LINE;
+        self.buffers.get_or_init(buffer, || bytemuck::zeroed_slice_box(words));
     }
 
     /// Whether one block wrote a byte that another touched.
@@ -35,14 +29,10 @@ impl Footprints {
         self.collided.load(Relaxed)
     }
 
-    /// Adds all that one block did to a line.
+    /// Adds all that one block did to a line of a prepared buffer.
     pub fn add(&self, line: &Line) {
-        let (region, index) = line.key;
-        // Only a heap block from an earlier launch is unknown here. The serial run can check it.
-        let Some(Marks { lines, words }) = self.buffers.get(&region) else {
-            return self.collided.store(true, Relaxed);
-        };
-        let words = words.get_or_init(|| bytemuck::zeroed_slice_box(lines * WORDS_PER_LINE));
+        let (RegionId::Buffer(buffer), index) = line.key else { return };
+        let words = self.buffers.get_or_init(buffer, Box::default);
         let words = &words[index as usize * WORDS_PER_LINE..][..WORDS_PER_LINE];
         for (word, shift) in words.iter().zip([0, 32, 64, 96]) {
             let [read, written] = [line.read, line.written].map(|bytes| (bytes >> shift) as u32);

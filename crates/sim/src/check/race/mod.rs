@@ -17,25 +17,35 @@
 //! read and wrote. In most kernels no block touches what another writes, and then no race between
 //! blocks is possible. If two footprints do collide, the launch is undone and run again in block
 //! order, with one shadow for all. Either way, findings never depend on the host's timing.
+//!
+//! Three kinds of access take a shorter way, with the same findings. Those whose [`Sharing`] rules
+//! out a race get no record, [`quiet_reads`] get one only if a write comes near, and
+//! [`flag_stores`] are compared when they reach memory.
 
 mod conflict;
+mod flag_stores;
 mod footprint;
 mod graph;
 mod order;
+mod quiet_reads;
 mod shadow;
 
 use super::barrier::Meeting;
 use super::lock;
-use super::runs::Run;
+use super::runs::{self, LINE_BYTES, Run, Shape};
 use super::tally::Reporter;
 use crate::analysis::Code;
-use crate::memory::{RegionId, Space};
+use crate::memory::{RegionId, Sharing, Space, Span};
 use crate::observe::{Access, AccessKind, Arrival, At, LaunchInfo, Order, Ordering, Scope};
 use conflict::Comparison;
+use flag_stores::{FlagStores, Noted};
 use footprint::Footprints;
 use graph::Graph;
 use order::BlockOrder;
+use quiet_reads::QuietReads;
 use shadow::{Record, Shadow, Strength};
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use warplab_grid::WARP_SIZE;
 
@@ -46,7 +56,7 @@ pub(super) struct Races {
 }
 
 enum Blocks {
-    Parallel(Footprints),
+    Parallel(Footprints, FlagStores),
     Serial(Arc<Mutex<History>>),
 }
 
@@ -64,24 +74,38 @@ impl History {
 
 impl Races {
     pub fn new(info: &LaunchInfo, order: Order) -> Self {
-        let buffer_bytes = info.buffers.iter().map(|buffer| buffer.size).sum();
+        let buffer_bytes = info.buffer_bytes;
         let blocks = match order {
-            Order::Parallel => Blocks::Parallel(Footprints::new(&info.buffers)),
+            Order::Parallel => {
+                Blocks::Parallel(Footprints::default(), FlagStores::new(buffer_bytes))
+            }
             Order::Serial => Blocks::Serial(History::new(buffer_bytes)),
         };
         Self { blocks, buffer_bytes }
     }
 
     pub fn blocks_collided(&self) -> bool {
-        matches!(&self.blocks, Blocks::Parallel(footprints) if footprints.collided())
+        matches!(&self.blocks, Blocks::Parallel(footprints, flags) if footprints.collided() || flags.need_graph())
     }
 
     pub fn detector<'a>(&'a self, code: &'a Code) -> Detector<'a> {
-        let (history, footprints) = match &self.blocks {
-            Blocks::Parallel(footprints) => (History::new(self.buffer_bytes), Some(footprints)),
+        let (history, parallel) = match &self.blocks {
+            Blocks::Parallel(footprints, flags) => {
+                (History::new(self.buffer_bytes), Some((footprints, flags)))
+            }
             Blocks::Serial(history) => (history.clone(), None),
         };
-        Detector { code, history, footprints, shared: Shadow::new(0), order: BlockOrder::new(code) }
+        Detector {
+            code,
+            history,
+            parallel,
+            shared: Shadow::new(0),
+            quiet: QuietReads::new(),
+            order: BlockOrder::new(code),
+            deferred: VecDeque::new(),
+            deferred_order: BlockOrder::new(code),
+            runs: Vec::new(),
+        }
     }
 }
 
@@ -89,21 +113,31 @@ impl Races {
 pub(super) struct Detector<'a> {
     code: &'a Code,
     history: Arc<Mutex<History>>,
-    footprints: Option<&'a Footprints>,
+    parallel: Option<(&'a Footprints, &'a FlagStores)>,
     /// Shared memory since the last barrier of the whole block.
     shared: Shadow,
+    quiet: QuietReads,
     order: BlockOrder,
+    /// The flag stores that have not reached memory.
+    deferred: VecDeque<Noted>,
+    deferred_order: BlockOrder,
+    /// Of the access in hand.
+    runs: Vec<Run>,
 }
 
 impl Detector<'_> {
     pub fn block_begin(&mut self, block: u64) {
         self.shared.clear();
+        self.quiet.clear();
         // Blocks run in order, so the index wraps only after 2^32 of them have run.
         self.order.block_begin(block as u32, &mut lock(&self.history).graph);
     }
 
     pub fn block_end(&mut self) {
-        if let Some(footprints) = self.footprints {
+        if let Some((footprints, flags)) = self.parallel {
+            if self.order.uses_graph() {
+                flags.handed_over.store(true, Relaxed);
+            }
             let history = &mut *lock(&self.history);
             history.shadow.lines().iter().for_each(|line| footprints.add(line));
             history.shadow.clear();
@@ -136,6 +170,7 @@ impl Detector<'_> {
         self.order.release_barrier(id, meeting, &mut lock(&self.history).graph);
         if meeting.whole_block {
             self.shared.clear();
+            self.quiet.clear();
         }
     }
 
@@ -150,35 +185,76 @@ impl Detector<'_> {
             action: AccessKind::Store.into(),
             strength: Strength::Plain,
         };
+        let start = run.line * LINE_BYTES + u64::from(run.shape.offset);
+        if self.quiet.is_disturbed_by_write(Span { start, end: start + u64::from(run.shape.width) })
+        {
+            self.quiet.move_to(&mut self.shared, &mut self.runs);
+        }
         self.shared.access(RegionId::Shared(0), run, record, |_| {});
     }
 
-    pub fn access(&mut self, access: &Access, runs: &[Run], reporter: &mut Reporter) {
-        let History { shadow, graph } = &mut *lock(&self.history);
+    #[inline(always)]
+    pub fn access(&mut self, access: &Access, reporter: &mut Reporter) {
+        if access.sharing == Sharing::ReadOnly {
+            return;
+        }
+        let (at, load) = (access.at, self.code.load(access.at.site));
         let strength = match access.ordering {
-            Ordering::Weak if self.code.load(access.at.site).guess => Strength::Volatile,
+            Ordering::Weak if load.guess => Strength::Volatile,
             Ordering::Weak if access.kind != AccessKind::Atomic => Strength::Plain,
-            _ => self.order.signal(access, graph),
+            _ => self.order.signal(access, &mut lock(&self.history).graph),
         };
+        let record = Record {
+            time: self.order.now,
+            block: self.order.block,
+            site: self.code.user_site(at),
+            thread: (at.warp * WARP_SIZE) as u16,
+            shape: Shape::default(),
+            action: access.kind.into(),
+            strength,
+        };
+        if access.sharing == Sharing::Deferred {
+            if access.kind == AccessKind::Store {
+                let (moment, rank) = (self.order.moment(at.warp), reporter.reserve_rank());
+                self.deferred.push_back(Noted { record, moment, rank });
+            }
+            return;
+        }
+        if access.region.space == Space::Shared {
+            let reads = access.kind == AccessKind::Load;
+            if reads && strength == Strength::Plain && self.quiet.list(access, record, load) {
+                return;
+            }
+            if reads || self.quiet.is_disturbed_by_write(access.span) {
+                self.quiet.move_to(&mut self.shared, &mut self.runs);
+            }
+        }
+        runs::split(access.into(), load, &mut self.runs);
+        self.compare(access, record, reporter);
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, access: &Access, record: Record, reporter: &mut Reporter) {
+        let History { shadow, graph } = &mut *lock(&self.history);
+        self.parallel.iter().for_each(|(footprints, _)| footprints.prepare(access.region));
         // All shared arrays lie in one memory, whose lines the runs count.
         let (shadow, region) = match access.region.space {
             Space::Shared => (&mut self.shared, RegionId::Shared(0)),
             _ => (shadow, access.region.id),
         };
-        let site = self.code.user_site(access.at);
-        for run in runs {
-            let record = Record {
-                time: self.order.now,
-                block: self.order.block,
-                site,
-                thread: (access.at.warp * WARP_SIZE + run.first_lane) as u16,
-                shape: run.shape,
-                action: access.kind.into(),
-                strength,
-            };
+        for run in &self.runs {
+            let record = record.of_run(run);
             let mut comparison = Comparison::new(access, run, record, &self.order, graph, reporter);
             shadow.access(region, run, record, |earlier| comparison.with(earlier));
             comparison.with_itself();
         }
+    }
+
+    pub fn deferred_store(&mut self, access: &Access, reporter: &mut Reporter) {
+        let Some(((_, flags), noted)) = self.parallel.zip(self.deferred.pop_front()) else {
+            return;
+        };
+        runs::split(access.into(), Default::default(), &mut self.runs);
+        flags.check(access, &self.runs, noted, &mut self.deferred_order, reporter);
     }
 }

@@ -94,6 +94,12 @@ impl BlockOrder {
         self.passed.clear();
     }
 
+    /// Stands as it stood for one warp, in a block that made no use of the graph.
+    pub fn return_to(&mut self, moment: Moment) {
+        (self.block, self.block_synced) = (moment.block, moment.block_synced);
+        self.warp_synced[moment.warp as usize] = moment.warp_synced;
+    }
+
     /// Whether a barrier or a warp sync orders `earlier` before what any lane of `warp` does next.
     #[inline]
     pub fn synced_since(&self, earlier: &Record, warp: u32) -> bool {
@@ -255,7 +261,7 @@ impl BlockOrder {
     }
 
     #[inline]
-    fn moment(&self, warp: u32) -> Moment {
+    pub fn moment(&self, warp: u32) -> Moment {
         let Self { block, block_synced, .. } = *self;
         Moment { block, warp, block_synced, warp_synced: self.warp_synced[warp as usize] }
     }

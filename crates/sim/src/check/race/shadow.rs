@@ -40,6 +40,12 @@ pub(super) struct Record {
 }
 
 impl Record {
+    /// From the record of a warp's lane 0, that of one of its runs.
+    #[inline(always)]
+    pub fn of_run(self, run: &Run) -> Self {
+        Self { thread: self.thread + run.first_lane as u16, shape: run.shape, ..self }
+    }
+
     /// The same threads, each at the same bytes.
     pub fn same_lanes(&self, other: &Self) -> bool {
         (self.block, self.thread, self.shape) == (other.block, other.thread, other.shape)
@@ -75,6 +81,8 @@ pub(super) struct Shadow {
     index: FxHashMap<(RegionId, u64), u32>,
     /// Those past `index.len()` are spares, kept for their allocations.
     lines: Vec<Line>,
+    /// The line of the last access, which a write after a read finds with no hashing.
+    latest: usize,
     records: usize,
     budget: usize,
 }
@@ -82,7 +90,7 @@ pub(super) struct Shadow {
 impl Shadow {
     pub fn new(buffer_bytes: u64) -> Self {
         let budget = LEAST_BUDGET.max(buffer_bytes) as usize / size_of::<Record>();
-        Self { index: FxHashMap::default(), lines: Vec::new(), records: 0, budget }
+        Self { index: FxHashMap::default(), lines: Vec::new(), latest: 0, records: 0, budget }
     }
 
     pub fn lines(&self) -> &[Line] {
@@ -95,7 +103,7 @@ impl Shadow {
     }
 
     /// Shows `compare` each earlier record that could conflict with `record`, then keeps it.
-    #[inline]
+    #[inline(always)]
     pub fn access(
         &mut self,
         region: RegionId,
@@ -124,9 +132,12 @@ impl Shadow {
         self.records = self.records + holds - held;
     }
 
-    #[inline]
+    #[inline(always)]
     fn line(&mut self, key: (RegionId, u64)) -> &mut Line {
         let next = self.index.len();
+        if self.latest < next && self.lines[self.latest].key == key {
+            return &mut self.lines[self.latest];
+        }
         let slot = *self.index.entry(key).or_insert(next as u32) as usize;
         if slot == self.lines.len() {
             let (reads, writes) = Default::default();
@@ -137,6 +148,7 @@ impl Shadow {
             spare.reads.clear();
             spare.writes.clear();
         }
+        self.latest = slot;
         &mut self.lines[slot]
     }
 }
@@ -147,7 +159,7 @@ impl List {
         (self.after_thinning, self.has_plain, self.has_volatile) = (0, false, false);
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, run: &Run, new: &Record, compare: &mut impl FnMut(&Record)) {
         let all_may_meet = match new.strength {
             Strength::Plain => false,
@@ -160,6 +172,14 @@ impl List {
         // What a plain write covers was either ordered before it or is reported now, and whatever
         // would race with that also races with the write.
         let replaces = new.action == Action::Write && new.strength == Strength::Plain;
+        if let [only] = &self.records[..]
+            && only.shape == new.shape
+        {
+            if !new.may_meet(only) {
+                compare(only);
+            }
+            return self.records.truncate(usize::from(!replaces));
+        }
         self.records.retain(|earlier| {
             let bytes = earlier.shape.bytes();
             if bytes & run.bytes != 0 && !new.may_meet(earlier) {
@@ -169,7 +189,7 @@ impl List {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, record: Record, budget_spent: bool) {
         self.has_plain |= record.strength == Strength::Plain;
         self.has_volatile |= record.strength == Strength::Volatile;

@@ -7,6 +7,7 @@ use crate::alu::{
 };
 use crate::code::{Inputs, Op, Reg, Scalar, Source};
 use crate::work::{DEAR_ARITHMETIC, GUARD};
+use multiversion::multiversion;
 use warplab_ptx::{self as ptx, AluOp, BitOp, FloatOp, IntOp, Operand};
 
 impl Lowering<'_> {
@@ -71,11 +72,17 @@ fn copied_type(op: AluOp) -> Option<ptx::Type> {
 /// A shift by one distance in every lane, which unlike any other vectorises on every host. Its third
 /// input is the type's mask.
 fn uniform_shift(op: BitOp, ty: ptx::Type) -> Option<LaneFn> {
+    #[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"))]
     fn left(out: &mut Row, value: &Row, distance: &Row, mask: &Row, _: &Row) {
-        *out = std::array::from_fn(|lane| value[lane] << (distance[0] % 64) & mask[0]);
+        for (out, value) in out.iter_mut().zip(value) {
+            *out = value << (distance[0] % 64) & mask[0];
+        }
     }
+    #[multiversion(targets("x86_64+avx2+fma+bmi1+bmi2+lzcnt+popcnt"))]
     fn right(out: &mut Row, value: &Row, distance: &Row, mask: &Row, _: &Row) {
-        *out = std::array::from_fn(|lane| (value[lane] & mask[0]) >> (distance[0] % 64));
+        for (out, value) in out.iter_mut().zip(value) {
+            *out = (value & mask[0]) >> (distance[0] % 64);
+        }
     }
     match op {
         BitOp::Shl => Some(left),

@@ -117,6 +117,7 @@ impl Lowering<'_> {
             ordering: access.order,
             scope: access.scope,
             action,
+            deferrable: false,
         }
     }
 

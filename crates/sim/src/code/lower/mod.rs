@@ -29,6 +29,7 @@ pub struct Lowering<'a> {
     steps: Vec<Step>,
     /// Of the instruction at hand.
     guard: Option<Guard>,
+    site: Site,
     temporaries_used: u32,
 }
 
@@ -52,6 +53,7 @@ impl<'a> Lowering<'a> {
             copies: Copies::new(body),
             steps,
             guard,
+            site: 0,
             temporaries_used,
         }
     }
@@ -66,7 +68,7 @@ impl<'a> Lowering<'a> {
         segment.end = End::Fall;
         self.copies.start_segment();
         for (site, instruction) in (segment.first_site..).zip(instructions) {
-            self.temporaries_used = 0;
+            (self.site, self.temporaries_used) = (site, 0);
             self.guard = instruction.guard.map(|guard| Guard {
                 predicate: self.copies.read(guard.reg),
                 negated: guard.negated,
@@ -141,7 +143,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn emit(&mut self, op: Op) {
-        self.steps.push(Step { guard: self.guard, op });
+        self.steps.push(Step { site: self.site, guard: self.guard, op });
     }
 
     fn type_of(&self, reg: ptx::Reg) -> ptx::Type {

@@ -37,7 +37,7 @@ impl Lowering<'_> {
             Value::Constant(constant) => self.constants.source(constant),
             Value::Varying(value) => {
                 let dst = self.temporary();
-                self.steps.push(Step { guard: None, op: Op::Read { dst, value } });
+                self.steps.push(Step { site: self.site, guard: None, op: Op::Read { dst, value } });
                 Source::Reg(dst)
             }
         }
