@@ -1,6 +1,9 @@
 """Runs each simulator, and says how long it took."""
 
+import atexit
+import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -12,7 +15,10 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
-WARPLAB = TARGET / "release/warplab"
+SCRATCH = Path(tempfile.mkdtemp())
+atexit.register(shutil.rmtree, SCRATCH)
+# A copy, as if installed: inside the checkout it would first hash the kernels' sources.
+WARPLAB = SCRATCH / "warplab"
 BLOCK = 256
 TILE = 16
 
@@ -24,8 +30,15 @@ class Process:
     output: str
 
 
-def process(*command: object) -> Process:
-    """Runs a command, which must succeed."""
+@dataclass(frozen=True)
+class Launches:
+    seconds: float
+    # A hash of the bytes written, and the findings.
+    results: tuple[str, object]
+
+
+def process(*command: object, exits: tuple[int, ...] = (0,)) -> Process:
+    """Runs a command, which must end with one of `exits`."""
     words = [str(word) for word in command]
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
@@ -35,7 +48,7 @@ def process(*command: object) -> Process:
         child.returncode = os.waitstatus_to_exitcode(status)
         log.seek(0)
         output = log.read()
-    if child.returncode != 0:
+    if child.returncode not in exits:
         sys.exit(f"{' '.join(words)} failed:\n{output}")
     return Process(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output)
 
@@ -48,15 +61,22 @@ def build() -> None:
     manifest = HERE / "launch/Cargo.toml"
     process("cargo", "build", "-p", "host")
     process("cargo", "build", "-p", "host", "--release")
+    shutil.copy(TARGET / "release/warplab", WARPLAB)
     process("cargo", "build", "--manifest-path", manifest, "--release", "--target-dir", TARGET)
 
 
-def warplab_command(kernel: str, size: int) -> list[object]:
+def warplab_command(kernel: str, size: int, binary: Path = WARPLAB) -> list[object]:
     if kernel == "scale":
-        return [WARPLAB, "scale", "--device=sim", "--variant=simple", f"--n={size}"]
+        return [binary, "scale", "--device=sim", "--variant=simple", f"--n={size}"]
+    if kernel == "gather":
+        return [
+            *(binary, "run", "--device=sim", HERE / "kernels/scattered.ptx", "gather"),
+            *(f"--grid={-(-size // BLOCK)}", f"--block={BLOCK}"),
+            *(f"--arg=f32:{size}=iota", f"--arg=f32:{size}=uninit", f"--arg=u32={size}"),
+        ]
     matrix = f"--arg=f32:{size}x{size}"
     return [
-        *(WARPLAB, "run", "--device=sim", HERE / "kernels/product.ptx", "product"),
+        *(binary, "run", "--device=sim", HERE / "kernels/product.ptx", "product"),
         *(f"--grid={size // TILE}x{size // TILE}", f"--block={TILE}x{TILE}"),
         *(f"{matrix}=iota", f"{matrix}=iota", f"{matrix}=uninit", f"--arg=u64={size}"),
     ]
@@ -66,6 +86,22 @@ def launch_seconds(machine: str, kernel: str, size: int, runs: int) -> float:
     """The launch alone, on Warplab (`checked` or `unchecked`) or on `ptoxide`."""
     output = process(TARGET / "release/time-launch", machine, kernel, size, runs).output
     return statistics.median(map(float, output.split()))
+
+
+def under_exec(
+    binary: Path, kernel: str, size: int, runs: int, live: int = 0, cores: int = 0
+) -> Launches:
+    """The launch alone, through the driver API, which any release offers. 0 cores are all."""
+    output = process(
+        *("env", f"RAYON_NUM_THREADS={cores}", binary, "exec", "--json", "--"),
+        *(sys.executable, HERE / "driver_client.py", kernel, size, live, runs),
+    ).output
+    line = next(line for line in output.splitlines() if line.startswith("launches:"))
+    _, written, *seconds = line.split()
+    report, _ = json.JSONDecoder().raw_decode(output, output.index("{\n"))
+    keys = ("kind", "severity", "block", "thread", "count", "last", "detail")
+    findings = [[found[key] for key in keys] for found in report["findings"]]
+    return Launches(statistics.median(map(float, seconds)), (written, findings))
 
 
 def numba_seconds(kernel: str, size: int) -> float:

@@ -12,7 +12,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import engine
 import measure
+from table import duration, header, row, verdict
 
 OCLGRIND_CHECKS = ["--data-races", "--uninitialized"]
 MOST_MEMORY_RATIO = 6
@@ -33,30 +35,17 @@ class Case:
 class Plan:
     cases: tuple[Case, Case]
     growth: tuple[int, int]
+    scattered: int
     our_runs: int
     peer_runs: int
 
 
-FULL = Plan((Case("scale", 10**6, 50_000, 1), Case("product", 128, 32, 3)), (10**7, 10**8), 21, 3)
-QUICK = Plan((Case("scale", 10**5, 1024, 1), Case("product", 32, 16, 3)), (10**6, 10**7), 3, 1)
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds * 1e3:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
-
-
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def header(*titles: str) -> None:
-    print()
-    row(*titles)
-    row(*("---" for _ in titles))
+FULL = Plan(
+    (Case("scale", 10**6, 50_000, 1), Case("product", 128, 32, 3)), (10**7, 10**8), 10**6, 21, 3
+)
+QUICK = Plan(
+    (Case("scale", 10**5, 1024, 1), Case("product", 32, 16, 3)), (10**6, 10**7), 10**5, 3, 1
+)
 
 
 def compare(case: Case, plan: Plan) -> None:
@@ -71,7 +60,7 @@ def compare(case: Case, plan: Plan) -> None:
     command = measure.warplab_command(kernel, size)
     ours = measure.median_seconds(plan.our_runs, *command)
     theirs = measure.oclgrind_seconds(kernel, size, OCLGRIND_CHECKS, plan.peer_runs)
-    against("Oclgrind", "process, both checking", ours, theirs, 50)
+    against("Oclgrind", "process, both checking", ours, theirs, 200)
 
     ours = measure.median_seconds(plan.our_runs, *command, "--no-checks")
     theirs = measure.oclgrind_seconds(kernel, size, [], plan.peer_runs)
@@ -139,7 +128,11 @@ def main() -> None:
         action="store_true",
         help="rehearse at small sizes, where the targets do not apply",
     )
-    plan = QUICK if parser.parse_args().quick else FULL
+    parser.add_argument("--released", type=Path, help="an earlier warplab binary, to time too")
+    options = parser.parse_args()
+    plan, released = QUICK if options.quick else FULL, options.released
+    if released and not os.access(released := released.resolve(), os.X_OK):
+        sys.exit(f"--released names {released}, which is no program")
     if not shutil.which("oclgrind-kernel") or not any(
         importlib.metadata.distributions(name="numba")
     ):
@@ -149,6 +142,13 @@ def main() -> None:
     header("Kernel", "Peer", "What is timed", "Warplab", "The peer", "Faster by", "Target")
     for case in plan.cases:
         compare(case, plan)
+    if released:
+        sizes = {case.kernel: case.size for case in plan.cases} | {"gather": plan.scattered}
+        engine.against_release(measure.WARPLAB, released, sizes, plan.our_runs)
+    engine.cores(measure.WARPLAB, released, 4 * plan.scattered, plan.our_runs)
+    engine.live_buffers(measure.WARPLAB, released)
+    if not options.quick:
+        engine.long_kernels(measure.WARPLAB)
     growth(plan.growth)
     first_command()
 
