@@ -12,7 +12,7 @@ const LAUNCH: &str = "scale_simple --grid 1 --block 4 --arg @data.csv --arg f32=
 fn project() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in [
-        ("my.rs", "include!(\"tables.rs\");"),
+        ("my.rs", "mod tables;"),
         ("tables.rs", "static T: &[u8] = include_bytes!( \"table.txt\" );"),
         ("table.txt", "1\n"),
         ("crate/Cargo.toml", "package.name = 'k'\ndependencies.common.path = '../common'"),

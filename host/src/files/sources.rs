@@ -31,18 +31,25 @@ pub fn of(kernel: &Path) -> Result<BTreeSet<PathBuf>, Failure> {
     let mut found = BTreeSet::new();
     while let Some(file) = waiting.pop() {
         if file.is_file() && found.insert(resolved(&file)) && is_rust(&file) {
-            waiting.extend(included_by(&file));
+            waiting.extend(named_in(&file));
         }
     }
     Ok(found)
 }
 
-fn included_by(file: &Path) -> Vec<PathBuf> {
+/// Its includes, and each place where one of its modules may lie.
+fn named_in(file: &Path) -> Vec<PathBuf> {
     let text = warplab_text::read(file).unwrap_or_default();
     let pieces: Vec<&str> = text.split('"').collect();
     let included = pieces.windows(2).filter(|pair| {
         let code: String = pair[0].split_whitespace().collect();
         INCLUDES.iter().any(|start| code.trim_end_matches(['r', '#']).ends_with(start))
     });
-    included.map(|pair| file.with_file_name(pair[1])).collect()
+    let mut named: Vec<_> = included.map(|pair| file.with_file_name(pair[1])).collect();
+    for (module, _) in text.split("mod ").skip(1).filter_map(|rest| rest.split_once(';')) {
+        for place in [file.with_file_name(module), file.with_extension("").join(module)] {
+            named.extend([place.with_extension("rs"), place.join("mod.rs")]);
+        }
+    }
+    named
 }

@@ -74,7 +74,7 @@ fn builds_only_on_change(compiler: &str) {
     let overrun = &run("--block 1 --arg u32:1=zeros").json(1)["findings"][0]["source"];
     assert!(overrun["file"].as_str().unwrap().ends_with("common/src/lib.rs"), "{overrun}");
     assert_eq!(overrun["line"], 5);
-    assert_mentions(&run("--block 65 --arg u32:2=zeros").refusal(2), &["64"]);
+    assert_mentions(&run("--block 65 --arg u32:2=zeros").fails_with("illegal-launch"), &["64"]);
 }
 
 #[test]

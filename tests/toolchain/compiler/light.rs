@@ -83,7 +83,7 @@ fn an_instruction_needs_its_target() {
         |rest| light(&dir, &format!("run übung.rs store --grid 1 --block 1 --arg u32:1=0 {rest}"));
     assert_mentions(&run("").refusal(2), &["redux", "sm_80"]);
     assert_eq!(*last_buffer(&run("--arch sm_80").json(0)), json!(["2"]));
-    assert_mentions(&run("--arch sm_50").refusal(2), &["sm_70"]);
+    assert_mentions(&run("--arch sm_50").fails_with("usage"), &["sm_70"]);
 }
 
 #[test]
@@ -114,7 +114,10 @@ fn features_are_chosen_for_one_launch_or_for_the_build() {
     assert_eq!(fs::read(dir.path().join("gpu/ptx/gpu.ptx")).unwrap(), kept);
     assert_eq!(light(&dir, "build --features ten").json(0)["rebuilt"], true);
     assert_eq!(stored(""), "1");
-    assert_mentions(&light(&dir, "build --features tne").refusal(2), &["`tne`", "one, ten"]);
+    assert_mentions(
+        &light(&dir, "build --features tne").fails_with("bad-input"),
+        &["`tne`", "one, ten"],
+    );
 }
 
 #[test]
