@@ -1,6 +1,6 @@
 //! Why a launch is illegal, and the words for it.
 
-use crate::{Axis, Extent, Launch, REGISTERS_PER_THREAD, grouped};
+use crate::{Axis, Extent, Indexing, Launch, REGISTERS_PER_THREAD, grouped};
 use std::fmt;
 
 /// A launch that the driver would refuse.
@@ -9,10 +9,11 @@ pub struct LaunchError {
     pub launch: Launch,
     pub violation: Violation,
     /// A legal launch close to it; `None` when the kernel itself must change.
-    pub works: Option<Launch>,
-    /// The threads that were wanted along each axis. If `works` has fewer, the kernel must loop.
+    pub nearest: Option<Launch>,
+    /// The threads that were wanted along each axis. If `nearest` has fewer, the kernel must loop.
     /// `None` when only the block was in question.
     pub(crate) reach: Option<Extent>,
+    pub(crate) indexing: Option<Indexing>,
 }
 
 /// The limit that a launch passes.
@@ -92,27 +93,49 @@ impl LaunchError {
         }
     }
 
-    fn remedy(&self, works: Launch) -> String {
+    /// Says that `nearest` works only of a kernel whose indexing is known.
+    fn remedy(&self, nearest: Launch) -> String {
         if let Violation::Shared { .. } = self.violation {
-            return format!("Up to {} dynamic bytes fit", grouped(works.shared_bytes));
+            return format!("Up to {} dynamic bytes fit", grouped(nearest.shared_bytes));
         }
-        let Some(reach) = self.reach else { return format!("Block {} works", works.block) };
-        let short = Axis::ALL.into_iter().find(|&axis| works.threads()[axis] < reach[axis]);
-        let proviso =
-            short.map(|axis| format!(", if the kernel loops along {axis} (a grid-stride loop)"));
-        format!(
-            "Grid {} with block {} works{}",
-            works.grid_text(),
-            works.block,
-            proviso.unwrap_or_default()
-        )
+        let verdict = if self.indexing.is_some() { "is legal" } else { "works" };
+        let Some(reach) = self.reach else { return format!("Block {} {verdict}", nearest.block) };
+        let offer = format!("Grid {} with block {} {verdict}", nearest.grid_text(), nearest.block);
+        let short = Axis::ALL.into_iter().find(|&axis| nearest.threads()[axis] < reach[axis]);
+        let looping = short.map(|axis| format!("loops along {axis} (a grid-stride loop)"));
+        let Some(indexing) = self.indexing else {
+            return offer + &looping.map_or_else(String::new, |it| format!(", if the kernel {it}"));
+        };
+        let is_resized = |&axis: &Axis| nearest.block[axis] != self.launch.block[axis].max(1);
+        let mut resized = Axis::ALL.into_iter().filter(is_resized);
+        if let Some((axis, part)) = resized.clone().find_map(|a| Some((a, indexing.ignored(a)?))) {
+            let instead = match self.violation {
+                Violation::GridAxis { axis: Axis::Y | Axis::Z, .. } => {
+                    "Number these blocks along x, whose limit is far higher, or make each loop"
+                }
+                _ => "Change its indexing, or make each thread loop",
+            };
+            return format!(
+                "The kernel never reads {part} along {axis}, so blocks of another size would not \
+                 cover the same elements. {instead}"
+            );
+        }
+        let global_index = resized.next().map(|_| {
+            "finds them by `block_idx * block_dim + thread_idx`, under a guard, and assumes no \
+             block size"
+                .to_owned()
+        });
+        match global_index.into_iter().chain(looping).collect::<Vec<_>>().join(", and ") {
+            provisos if provisos.is_empty() => offer,
+            provisos => format!("{offer}. It covers the same elements if the kernel {provisos}"),
+        }
     }
 }
 
 impl fmt::Display for LaunchError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.cause())?;
-        self.works.map_or(Ok(()), |works| write!(f, ". {}", self.remedy(works)))
+        self.nearest.map_or(Ok(()), |nearest| write!(f, ". {}", self.remedy(nearest)))
     }
 }
 

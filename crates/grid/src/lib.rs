@@ -22,7 +22,7 @@ pub use arch::{Arch, UnknownArch};
 pub use dim::{Axis, Dim3, Extent, Launch, WARP_SIZE};
 pub use explanation::{Explanation, GridSlip, Warning, Waves};
 pub use launch_error::{LaunchError, Violation};
-pub use limits::{KernelNeeds, Limits};
+pub use limits::{Indexing, KernelNeeds, Limits};
 pub use mapping::{Major, Mapping, MappingError, Placement};
 pub use occupancy::{Budget, Occupancy, Resource, occupancy};
 pub use registers::{REGISTERS_PER_THREAD, registers_per_warp};

@@ -30,6 +30,29 @@ pub struct KernelNeeds {
     pub static_shared: u32,
     /// The kernel's launch bound.
     pub max_threads: Option<u32>,
+    /// `None` for a kernel that is known to give each element a thread, in blocks of any shape.
+    #[serde(skip)]
+    pub indexing: Option<Indexing>,
+}
+
+/// Which parts of `block_idx * block_dim + thread_idx` a kernel reads, along each axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Indexing {
+    pub block_idx: [bool; 3],
+    pub block_dim: [bool; 3],
+    pub thread_idx: [bool; 3],
+}
+
+impl Indexing {
+    /// A part that it never reads. Other blocks along `axis` would then cover other elements.
+    pub(crate) fn ignored(self, axis: Axis) -> Option<&'static str> {
+        let parts = [
+            (self.thread_idx, "the thread's index"),
+            (self.block_idx, "the block's index"),
+            (self.block_dim, "the block's size"),
+        ];
+        parts.into_iter().find(|(read, _)| !read[axis as usize]).map(|(_, part)| part)
+    }
 }
 
 impl Limits {
@@ -177,12 +200,13 @@ impl Limits {
         reach: Extent,
         needs: &KernelNeeds,
     ) -> LaunchError {
-        let works = self.nearest_legal(launch, reach, needs);
+        let nearest = self.nearest_legal(launch, reach, needs);
         LaunchError {
             launch,
             violation,
-            works: self.violation(works, needs).is_none().then_some(works),
+            nearest: self.violation(nearest, needs).is_none().then_some(nearest),
             reach: Some(reach),
+            indexing: needs.indexing,
         }
     }
 

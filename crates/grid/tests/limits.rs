@@ -1,4 +1,4 @@
-use warplab_grid::{Arch, Dim3, Extent, KernelNeeds, Launch, Limits, occupancy};
+use warplab_grid::{Arch, Dim3, Extent, Indexing, KernelNeeds, Launch, Limits, occupancy};
 
 const LIMITS: Limits = Arch::SM_90.limits();
 const ONE: Dim3 = Dim3::line(1);
@@ -37,6 +37,29 @@ fn a_refusal_names_the_limit_the_value_and_a_shape_that_works() {
 }
 
 #[test]
+fn a_shape_for_any_kernel_comes_with_what_it_takes_to_cover_the_same() {
+    let all = Indexing { block_idx: [true; 3], block_dim: [true; 3], thread_idx: [true; 3] };
+    let with = |indexing, grid, block| {
+        refusal(grid, block, KernelNeeds { indexing: Some(indexing), ..KernelNeeds::default() })
+    };
+    let (tall, row) = (Dim3::new(1, 70_000, 1), Dim3::line(4));
+    assert!(with(all, tall, row).ends_with(
+        "Grid 1x35000 with block 4x2 is legal. It covers the same elements if the kernel finds them \
+         by `block_idx * block_dim + thread_idx`, under a guard, and assumes no block size"
+    ));
+    let block_per_row = Indexing { thread_idx: [true, false, false], ..all };
+    let advice = with(block_per_row, tall, row);
+    assert!(advice.contains("never reads the thread's index along y"), "{advice}");
+    assert!(advice.contains("along x") && !advice.contains("35000"), "{advice}");
+    assert!(with(block_per_row, tall, Dim3::line(1024)).ends_with(
+        "is legal. It covers the same elements if the kernel loops along y (a grid-stride loop)"
+    ));
+    let one_block = Indexing { block_idx: [false; 3], ..all };
+    assert!(with(one_block, ONE, Dim3::line(2048)).contains("never reads the block's index"));
+    assert!(with(one_block, Dim3::line(0), row).ends_with("Grid 1 with block 4 is legal"));
+}
+
+#[test]
 fn registers_and_launch_bounds_cap_the_block() {
     let hungry = KernelNeeds { registers: Some(162), ..KernelNeeds::default() };
     assert!(refusal(ONE, Dim3::line(512), hungry).contains("largest block that fits has 384"));
@@ -66,7 +89,7 @@ fn every_bad_shape_gets_a_legal_one() {
     let needs = KernelNeeds { registers: Some(162), ..KernelNeeds::default() };
     for (grid, block) in (0..343).flat_map(|g| (0..343).step_by(5).map(move |b| (g, b))) {
         if let Err(error) = LIMITS.check(Launch::new(shape(grid), shape(block)), &needs) {
-            assert_eq!(LIMITS.check(error.works.unwrap(), &needs), Ok(()));
+            assert_eq!(LIMITS.check(error.nearest.unwrap(), &needs), Ok(()));
         }
     }
 }

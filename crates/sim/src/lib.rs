@@ -21,6 +21,7 @@ mod simulator;
 pub mod trace;
 mod work;
 
+pub use code::indexing;
 pub use config::{ASSUMED_REGISTERS, Config, DEVICE_NAME};
 pub use error::Error;
 pub use launch::ProgressHook;

@@ -69,6 +69,7 @@ impl Kernel {
             registers: None,
             static_shared: self.0.shared.static_bytes as u32,
             max_threads: self.function().bounds.max_threads.map(threads),
+            indexing: Some(self.0.indexing),
         }
     }
 

@@ -8,6 +8,7 @@ use crate::program::{self, Program};
 use crate::sources::Origin;
 use std::fmt;
 use std::path::Path;
+use warplab_grid::KernelNeeds;
 
 /// What messages call PTX that came from no file.
 const NAMELESS: &str = "<ptx>";
@@ -88,7 +89,10 @@ impl Module {
             module: self.id,
             name: function.name.clone(),
             parameters: function.params.clone(),
-            needs: self.device.backend.needs(self.id, &function.name)?,
+            needs: KernelNeeds {
+                indexing: Some(warplab_sim::indexing(module, &reached)),
+                ..self.device.backend.needs(self.id, &function.name)?
+            },
             prints: reached.iter().any(|&callee| module.functions[callee].name == "vprintf"),
             max_steps: None,
             cooperative: false,

@@ -3,7 +3,7 @@
 use crate::failure::Failure;
 use serde::Serialize;
 use warplab::{Kernel, Module};
-use warplab_grid::{Axis, Dim3, Extent, Launch, grouped};
+use warplab_grid::{Axis, Dim3, Extent, KernelNeeds, Launch, grouped};
 
 /// Elements that a thread of a tuned kernel takes at a time.
 pub const QUAD: u32 = 4;
@@ -45,7 +45,9 @@ pub struct Planner {
 impl Planner {
     pub fn new(kernels: &Module, kernel: &str, block: Dim3) -> Result<Self, Failure> {
         let kernel = kernels.kernel(kernel)?;
-        kernels.device().info().limits.check_block(block, 0, &kernel.needs())?;
+        // The built-in kernels take blocks of any shape.
+        let needs = KernelNeeds { indexing: None, ..kernel.needs() };
+        kernels.device().info().limits.check_block(block, 0, &needs)?;
         Ok(Self { kernel, block, shared_bytes: 0 })
     }
 

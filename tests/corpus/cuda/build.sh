@@ -10,3 +10,4 @@ compile faults sm_75
 compile ampere sm_80
 compile undefined sm_75
 compile endless sm_75
+compile ordering sm_90

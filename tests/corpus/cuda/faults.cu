@@ -132,3 +132,22 @@ KERNEL lock_without_fence_fixed(unsigned *lock, volatile unsigned *count) {
   __threadfence();
   atomicExch(lock, 0);
 }
+
+// Samples a table at equal steps of a long range.
+KERNEL product_overflows(const unsigned *table, unsigned *out, int step) {
+  out[threadIdx.x] = table[static_cast<int>(threadIdx.x) * step / 1024];
+}
+
+KERNEL product_overflows_fixed(const unsigned *table, unsigned *out, int step) {
+  out[threadIdx.x] = table[static_cast<long long>(threadIdx.x) * step / 1024];
+}
+
+KERNEL rows_overlap(unsigned *out, unsigned width, unsigned height) {
+  unsigned i = threadIdx.y * width + threadIdx.x;
+  if (i < width * height) out[i] = threadIdx.y;
+}
+
+KERNEL rows_overlap_fixed(unsigned *out, unsigned width, unsigned height) {
+  unsigned i = threadIdx.y * width + threadIdx.x;
+  if (threadIdx.x < width && threadIdx.y < height) out[i] = threadIdx.y;
+}

@@ -50,6 +50,8 @@ pub enum Op {
     /// `membar` and `fence`.
     Fence {
         scope: Scope,
+        /// `Acquire`, `Release` or, for all others, `AcqRel`.
+        order: Order,
     },
     /// `cvta`: an address in `space` becomes a generic one, or the reverse.
     ConvertAddress {

@@ -2,6 +2,7 @@
 
 mod alu;
 mod asynchronous;
+mod flow;
 mod instruction;
 mod module;
 mod operand;

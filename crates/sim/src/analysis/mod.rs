@@ -1,5 +1,6 @@
 //! The launch as the checks and counters see it: its instructions, their source lines and its threads.
 
+mod clues;
 mod guesses;
 pub(crate) mod loads;
 
@@ -12,7 +13,7 @@ use warplab_grid::{Dim3, WARP_SIZE};
 use warplab_ptx::{Async, Callee, Instruction, Op, Order};
 
 pub(crate) struct Code {
-    info: LaunchInfo,
+    pub info: LaunchInfo,
     /// For each site; worked out only if the checks are on.
     loads: OnceLock<Vec<Load>>,
     pub has_barrier: bool,
@@ -83,6 +84,14 @@ impl Code {
         self.loads.get_or_init(analyse)[site as usize]
     }
 
+    /// The bytes of one element of an access of `width` bytes, which may be a vector.
+    pub fn element_bytes(&self, site: Site, width: u32) -> u32 {
+        match self.instruction(site).op {
+            Op::Load { access, .. } | Op::Store { access, .. } => access.ty.bytes().min(width),
+            _ => width,
+        }
+    }
+
     pub fn source(&self, site: Site) -> Source {
         Source::of(&self.info.module, self.instruction(site))
     }
@@ -95,7 +104,7 @@ impl Code {
     /// A thread at a site; `block` and `thread` count in index order.
     pub fn party(&self, block: u64, thread: u32, site: Site) -> Party {
         let (block, thread) = self.position(block, thread);
-        Party { block, thread, source: self.source(site) }
+        Party { block, thread, source: self.source(site), site }
     }
 
     pub fn position(&self, block: u64, thread: u32) -> (Dim3, Dim3) {

@@ -1,4 +1,4 @@
-//! Finds barriers that the threads of a block do not reach together.
+//! Finds barriers that the threads of a block do not reach together, or do not agree on.
 
 use super::tally::{Cause, Culprits, Reporter};
 use crate::analysis::Code;
@@ -6,6 +6,7 @@ use crate::finding::Fault;
 use crate::observe::{Arrival, At, Site};
 use rustc_hash::FxHashMap;
 use warplab_grid::WARP_SIZE;
+use warplab_ptx::{BarrierKind, Op};
 
 /// A lane mask for each warp of a block.
 pub(super) type Threads = [u32; 32];
@@ -29,8 +30,18 @@ struct Waiting {
     counted: bool,
 }
 
+/// How the first to arrive used a barrier.
+#[derive(Clone, Copy)]
+struct Terms {
+    who: Culprits,
+    threads: u32,
+    reduces: bool,
+}
+
 pub(super) struct Barriers<'a> {
     code: &'a Code,
+    /// For each barrier, until it completes.
+    terms: [Option<Terms>; 16],
     waiting: Vec<Waiting>,
     ended: Threads,
     /// Threads that exited, and that no barrier has yet been seen to miss.
@@ -46,6 +57,7 @@ impl<'a> Barriers<'a> {
     pub fn new(code: &'a Code) -> Self {
         Self {
             code,
+            terms: [None; 16],
             waiting: Vec::new(),
             ended: [0; 32],
             unblamed: [0; 32],
@@ -57,6 +69,7 @@ impl<'a> Barriers<'a> {
 
     pub fn block_begin(&mut self) {
         (self.ended, self.unblamed) = ([0; 32], [0; 32]);
+        self.terms = [None; 16];
         self.waiting.clear();
         self.accesses.clear();
     }
@@ -87,15 +100,46 @@ impl<'a> Barriers<'a> {
         self.ended[at.warp as usize] |= at.lanes;
     }
 
-    pub fn arrive(&mut self, &Arrival { at, id, threads, aligned, waits }: &Arrival) {
+    pub fn arrive(
+        &mut self,
+        &Arrival { at, id, threads, aligned, waits }: &Arrival,
+        reporter: &mut Reporter,
+    ) {
+        let who = reporter.culprits(at, at.lanes);
+        let op = &self.code.instruction(at.site).op;
+        let reduces = matches!(op, Op::Barrier { kind: BarrierKind::Reduce { .. }, .. });
+        self.check_terms(
+            id,
+            Terms { who, threads: threads.unwrap_or(self.whole_block()), reduces },
+            reporter,
+        );
         if waits {
-            let who = Culprits { site: self.code.user_site(at), warp: at.warp, lanes: at.lanes };
             let (callers, counted) = (at.callers.to_vec(), threads.is_some());
             self.waiting.push(Waiting { id, who, site: at.site, callers, aligned, counted });
         }
     }
 
+    /// A barrier counts whole warps.
+    fn whole_block(&self) -> u32 {
+        self.code.warps() as u32 * WARP_SIZE
+    }
+
+    fn check_terms(&mut self, id: u32, own: Terms, reporter: &mut Reporter) {
+        let Terms { who, threads, reduces } = own;
+        if threads > self.whole_block() {
+            return reporter.report(who, Cause::BarrierCount, |_| Fault::BarrierCount { threads });
+        }
+        let (first, block) = (*self.terms[id as usize].get_or_insert(own), reporter.block);
+        if (first.threads, first.reduces) != (threads, reduces) {
+            reporter.report(who, Cause::BarrierMismatch, |_| Fault::BarrierMismatch {
+                other: self.code.party(block, first.who.first_thread(), first.who.site),
+                counts: (first.threads != threads).then_some([threads, first.threads]),
+            });
+        }
+    }
+
     pub fn release(&mut self, id: u32, warps: u32, reporter: &mut Reporter) -> Meeting {
+        self.terms[id as usize] = None;
         let leaves = |group: &mut Waiting| group.id == id && warps >> group.who.warp & 1 == 1;
         let groups: Vec<Waiting> = self.waiting.extract_if(.., leaves).collect();
         let mut waiters = [0; 32];

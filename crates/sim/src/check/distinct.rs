@@ -2,7 +2,7 @@
 //! and a write, and one missing guard overruns every buffer on its line: each is one thing to fix.
 
 use super::tally::Cause;
-use crate::finding::{Action, Fault, Finding, Race, Source};
+use crate::finding::{Action, Fault, Finding, Hazard, Race, Source};
 use crate::memory::RegionId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
@@ -95,7 +95,10 @@ fn drop_races_with_copies_in_flight(entries: &mut Vec<(Cause, Finding)>) {
 /// The cause in terms of source lines, with two-sided faults the same from either side.
 fn identity(cause: Cause, finding: &Finding) -> (Cause, Option<Action>, [Option<Line>; 2]) {
     let cause = match cause {
-        Cause::Race { place, .. } => Cause::Race { place, other: 0, same_value: false },
+        Cause::Race { place, hazard: Hazard::SameValue, .. } => {
+            Cause::Race { place, other: 0, hazard: Hazard::Unordered }
+        }
+        Cause::Race { place, hazard, .. } => Cause::Race { place, other: 0, hazard },
         Cause::SplitBarrier { .. } => Cause::SplitBarrier { other: 0 },
         cause => cause,
     };
@@ -123,8 +126,10 @@ fn merge_copies(first: &mut Finding, mut copy: Finding) {
     if (rank(&copy), copy.is_error()) > (rank(first), first.is_error()) {
         std::mem::swap(first, &mut copy);
     }
-    if let Fault::DataRace(race) = &mut first.fault {
-        race.same_value = !error;
+    if let Fault::DataRace(race @ Race { same_value: true, .. }) = &mut first.fault
+        && error
+    {
+        (race.same_value, race.hazard) = (false, Hazard::Unordered);
     }
     first.absorb(copy.count, copy.last);
 }

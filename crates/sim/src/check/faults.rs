@@ -2,12 +2,13 @@
 
 use super::tally::{Cause, Culprits, Reporter, place};
 use crate::alu::lanes::ones;
+use crate::analysis::Code;
 use crate::finding::{Action, Buffer, Fault, Stop, Target, Touch};
 use crate::memory::Region;
 use crate::observe::{Access, AccessKind, At, Halt, Stray, StrayKind, Trap, WarpSync};
 
 /// Below this, a bad address is taken for an offset from null.
-const NEAR_NULL: u64 = 1 << 32;
+const NEAR_NULL: u64 = 1 << 24;
 
 impl Reporter<'_> {
     pub fn culprits(&self, at: At, lanes: u32) -> Culprits {
@@ -16,6 +17,7 @@ impl Reporter<'_> {
 }
 
 pub(super) fn stray(stray: &Stray, reporter: &mut Reporter) {
+    let element_bytes = reporter.code.element_bytes(stray.at.site, stray.width);
     let touch = |lane: usize| {
         let address = stray.addresses[lane];
         let target = match stray.region {
@@ -23,7 +25,7 @@ pub(super) fn stray(stray: &Stray, reporter: &mut Reporter) {
             None if address < NEAR_NULL => Target::Null { offset: address },
             None => Target::Wild { address },
         };
-        Touch { action: stray.kind.into(), bytes: stray.width, target }
+        Touch { action: stray.kind.into(), bytes: stray.width, element_bytes, target }
     };
     let out_of_bounds = |lane| Fault::OutOfBounds { touch: touch(lane), also: Vec::new() };
     let (who, place) = (reporter.culprits(stray.at, stray.at.lanes), stray.region.map(place));
@@ -91,9 +93,10 @@ pub(super) fn warp_sync(sync: &WarpSync, reporter: &mut Reporter) {
 }
 
 /// What `lane` does in `access`.
-pub(super) fn touch(access: &Access, lane: usize) -> Touch {
+pub(super) fn touch(code: &Code, access: &Access, lane: usize) -> Touch {
     let target = target(access.region, access.addresses[lane], false);
-    Touch { action: access.kind.into(), bytes: access.width, target }
+    let element_bytes = code.element_bytes(access.at.site, access.width);
+    Touch { action: access.kind.into(), bytes: access.width, element_bytes, target }
 }
 
 pub(super) fn target(region: &Region, address: u64, freed: bool) -> Target {

@@ -164,7 +164,7 @@ impl<'a> InFlight<'a> {
                 })
                 .expect("a byte is in flight only while its copy is kept");
             Fault::CopyInFlight {
-                touch: faults::touch(access, lane),
+                touch: faults::touch(self.code, access, lane),
                 other: self.code.party(block, index, copy.site),
                 uncommitted: copy.group == thread.committed && copy.tracker.is_none(),
             }

@@ -49,7 +49,9 @@ impl Watch {
 
     pub fn report(self) -> Report {
         let Some(run) = self.run else { return Report::default() };
-        let findings = distinct::findings(std::mem::take(&mut *lock(&run.tally)).into_entries());
+        let mut findings =
+            distinct::findings(std::mem::take(&mut *lock(&run.tally)).into_entries());
+        run.code.add_clues(&mut findings);
         let counters = lock(&run.counters).by_line(&run.code);
         Report { findings, counters }
     }

@@ -97,7 +97,7 @@ impl Observer for Checker<'_> {
     fn barrier_arrive(&mut self, arrival: &Arrival) {
         if let Some(plugins) = &mut self.plugins {
             plugins.races.barrier_arrive(arrival);
-            plugins.barriers.arrive(arrival);
+            plugins.barriers.arrive(arrival, &mut self.reporter);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Counts the repeats of each fault, and keeps the first as the example.
 
 use crate::analysis::Code;
-use crate::finding::{Fault, Finding, Last};
+use crate::finding::{Fault, Finding, Hazard, Last};
 use crate::memory::{Region, RegionId};
 use crate::observe::Site;
 use rustc_hash::FxHashMap;
@@ -15,10 +15,12 @@ pub(super) enum Cause {
     Misaligned,
     ReadOnly,
     Uninitialized(Option<RegionId>),
-    Race { place: RegionId, other: Site, same_value: bool },
+    Race { place: RegionId, other: Site, hazard: Hazard },
     InFlight(RegionId),
     SplitBarrier { other: Site },
     MissedBarrier { then_accessed: bool },
+    BarrierCount,
+    BarrierMismatch,
     WarpMask,
     OutsideMask,
     Trap,
@@ -151,6 +153,9 @@ impl<'a> Reporter<'a> {
             source: first.source,
             count,
             last,
+            launch: self.code.info.launch,
+            site: who.site,
+            clues: Default::default(),
             fault: describe(who.lanes.trailing_zeros() as usize),
         };
         self.tally.insert(

@@ -16,7 +16,9 @@ pub(super) fn used(
         let undefined = match (birth.cause, region) {
             (Unset::Global(read) | Unset::Shared(read), Some(region)) => {
                 let target = target(region, read.address, false);
-                let touch = Touch { action: read.kind.into(), bytes: read.width, target };
+                let element_bytes = code.element_bytes(birth.site, read.width);
+                let touch =
+                    Touch { action: read.kind.into(), bytes: read.width, element_bytes, target };
                 return Fault::UninitializedRead { touch, used };
             }
             (Unset::Shuffle { lane }, _) => Undefined::Shuffle { lane },

@@ -69,6 +69,7 @@ pub fn link(
         syncs_grid: constants.contains(&Constant::GridWorkspace { upper: false }),
         constants,
         sites: sites.into(),
+        indexing: super::indexing(module, &reach.functions),
         shared,
     })
 }

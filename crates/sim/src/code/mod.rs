@@ -1,6 +1,7 @@
 //! A kernel and the functions that it reaches, decoded once into the form that the warps run.
 
 mod dataflow;
+mod indexing;
 mod layout;
 mod link;
 mod lower;
@@ -9,6 +10,7 @@ mod operands;
 mod order;
 
 pub use dataflow::{Effects, Registers};
+pub use indexing::indexing;
 pub use layout::SharedLayout;
 pub use link::link;
 pub use op::*;
@@ -32,6 +34,7 @@ pub struct Decoded {
     pub constants: Vec<Constant>,
     pub sites: Arc<[Origin]>,
     pub shared: SharedLayout,
+    pub indexing: warplab_grid::Indexing,
     /// Blocks can signal each other, or their effects have an order that shows.
     pub needs_serial: bool,
     /// Has an atomic, volatile or ordered access that may be of global memory.

@@ -47,6 +47,16 @@ pub enum Fault {
         /// Where it touched memory in code that the barrier leads to.
         then_accessed: Option<Source>,
     },
+    /// A barrier waits for more threads than the block's warps hold.
+    BarrierCount {
+        threads: u32,
+    },
+    /// `other` is at the same barrier with another count, or only one of the two reduces.
+    BarrierMismatch {
+        other: Party,
+        /// The finding's own count and the other's, unless they agree.
+        counts: Option<[u32; 2]>,
+    },
     /// Every thread that is left waits, and nothing can release it.
     Deadlock,
     /// The mask of a warp sync, shuffle or vote names these lanes, which wait elsewhere.
@@ -120,6 +130,9 @@ pub enum Stop {
 pub struct Touch {
     pub action: Action,
     pub bytes: u32,
+    /// Less than `bytes` for a vector.
+    #[serde(skip)]
+    pub element_bytes: u32,
     pub target: Target,
 }
 
@@ -163,7 +176,30 @@ pub struct Race {
     /// Both write, and the same value.
     pub same_value: bool,
     pub same_warp: bool,
+    #[serde(skip)]
+    pub hazard: Hazard,
     /// The kernel has atomic or volatile accesses, perhaps meant to order the two.
     #[serde(skip)]
     pub has_flags: bool,
+}
+
+/// What is wrong with two accesses that meet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Hazard {
+    Unordered,
+    /// Both are atomic, but the scope of one leaves the other's block out.
+    BlockScope,
+    /// Both are atomic or volatile, and they overlap in part.
+    MixedWidths,
+    SameValue,
+    /// A flag orders them, but the reader did not acquire it.
+    NoAcquire,
+    /// Both write back, with `volatile`, what they computed from a read of the place.
+    VolatileUpdate,
+}
+
+impl Hazard {
+    pub fn is_error(self) -> bool {
+        matches!(self, Self::Unordered | Self::BlockScope | Self::MixedWidths)
+    }
 }

@@ -1,16 +1,21 @@
 //! What the simulator found wrong with a launch, as data. [`Wording`] puts it in words.
 
+mod bounds;
+mod clues;
 mod fault;
 mod phrases;
+mod races;
 mod wording;
 
-pub use fault::{Action, Buffer, Fault, Race, Stop, Target, Touch, Undefined, Use};
+pub(crate) use clues::{Clues, Inputs};
+pub use fault::{Action, Buffer, Fault, Hazard, Race, Stop, Target, Touch, Undefined, Use};
 pub use phrases::who;
 pub use wording::Wording;
 
+use crate::observe::Site;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use std::fmt;
-use warplab_grid::Dim3;
+use warplab_grid::{Dim3, Launch};
 use warplab_ptx::{Instruction, Module};
 
 /// One fault at one place in the source, shown by the first thread that made it.
@@ -24,6 +29,9 @@ pub struct Finding {
     pub count: u64,
     pub last: Last,
     pub fault: Fault,
+    pub(crate) launch: Launch,
+    pub(crate) site: Site,
+    pub(crate) clues: Clues,
 }
 
 impl Finding {
@@ -37,6 +45,8 @@ impl Finding {
             Fault::DataRace(_) | Fault::CopyInFlight { .. } => Kind::DataRace,
             Fault::SplitBarrier { .. }
             | Fault::MissedBarrier { .. }
+            | Fault::BarrierCount { .. }
+            | Fault::BarrierMismatch { .. }
             | Fault::WarpMask { .. }
             | Fault::OutsideMask
             | Fault::Deadlock => Kind::BarrierDivergence,
@@ -47,10 +57,15 @@ impl Finding {
 
     pub fn severity(&self) -> Severity {
         match &self.fault {
-            Fault::DataRace(race) if race.same_value => Severity::Warning,
+            Fault::DataRace(race) if !race.hazard.is_error() => Severity::Warning,
             Fault::MissedBarrier { then_accessed: None } => Severity::Warning,
             _ => Severity::Error,
         }
+    }
+
+    /// The kernel as its author wrote it, such as `tiled<64>`.
+    pub fn kernel_name(&self) -> String {
+        warplab_ptx::demangled(&self.kernel).unwrap_or_else(|| self.kernel.clone())
     }
 
     pub fn is_error(&self) -> bool {
@@ -62,6 +77,7 @@ impl Finding {
         let other = match &mut self.fault {
             Fault::DataRace(Race { other, .. })
             | Fault::CopyInFlight { other, .. }
+            | Fault::BarrierMismatch { other, .. }
             | Fault::SplitBarrier { other } => Some(&mut other.source),
             Fault::UninitializedRead { used, .. } | Fault::UndefinedValue { used, .. } => {
                 Some(&mut used.by.source)
@@ -187,4 +203,6 @@ pub struct Party {
     pub block: Dim3,
     pub thread: Dim3,
     pub source: Source,
+    #[serde(skip)]
+    pub(crate) site: Site,
 }

@@ -1,9 +1,8 @@
-//! Every sentence that a finding is reported in.
+//! The sentences that a finding is reported in. Overruns and races have files of their own.
 
-use super::phrases::who;
-use super::{
-    Action, Buffer, Fault, Finding, Party, Race, Source, Stop, Target, Touch, Undefined, Use,
-};
+use super::bounds::out_of_bounds;
+use super::races::data_race;
+use super::{Action, Fault, Finding, Party, Source, Stop, Touch, Undefined, Use};
 use crate::memory::Space;
 use crate::observe::Usage;
 use std::fmt;
@@ -24,11 +23,11 @@ pub struct Wording {
 
 impl Finding {
     pub fn wording(&self) -> Wording {
-        let last = who(self.last.thread, self.last.block);
-        let who = who(self.thread, self.block);
+        let last = self.who(self.last.thread, self.last.block);
+        let who = self.who(self.thread, self.block);
         let mut wording = match &self.fault {
             Fault::OutOfBounds { touch, also } => {
-                also.iter().fold(out_of_bounds(&who, touch), |wording, other| {
+                also.iter().fold(out_of_bounds(&who, touch, self.clues), |wording, other| {
                     wording.note(format!(
                         "the thread also {} of {}",
                         other.describe(),
@@ -42,12 +41,16 @@ impl Finding {
             Fault::UndefinedValue { undefined, used } => {
                 undefined_value(&who, *undefined).used(self, used)
             }
-            Fault::DataRace(race) => data_race(&who, race, self.block == race.other.block),
+            Fault::DataRace(race) => data_race(self, race),
             Fault::CopyInFlight { touch, other, uncommitted } => {
-                copy_in_flight(&who, touch, other, *uncommitted)
+                copy_in_flight(self, &who, touch, other, *uncommitted)
             }
-            Fault::SplitBarrier { other } => split_barrier(&who, &self.source, other),
+            Fault::SplitBarrier { other } => split_barrier(self, &who, other),
             Fault::MissedBarrier { then_accessed } => missed_barrier(&who, then_accessed.as_ref()),
+            Fault::BarrierCount { threads } => barrier_count(self, &who, *threads),
+            Fault::BarrierMismatch { other, counts } => {
+                barrier_mismatch(self, &who, other, *counts)
+            }
             Fault::Deadlock => deadlock(&who),
             Fault::WarpMask { missing } => warp_mask(&who, *missing),
             Fault::OutsideMask => outside_mask(&who),
@@ -55,9 +58,13 @@ impl Finding {
             Fault::StepLimit { waiting, endless: true, .. } => endless(&who, *waiting),
             Fault::StepLimit { steps, waiting, .. } => step_limit(&who, *steps, *waiting),
         };
+        if let Some(place) = self.place_in_grid() {
+            wording.notes.push(format!("in the whole grid, {who} is at {place}"));
+        }
+        let kernel = self.kernel_name();
         wording.notes.push(match self.count {
-            0 | 1 => format!("in kernel `{}`", self.kernel),
-            count => format!("{} times in kernel `{}`, up to {last}", grouped(count), self.kernel),
+            0 | 1 => format!("in kernel `{kernel}`"),
+            count => format!("{} times in kernel `{kernel}`, up to {last}", grouped(count)),
         });
         if self.source.approximate {
             wording.notes.push("the compiler merged lines here, so this is the nearest one".into());
@@ -82,11 +89,15 @@ impl fmt::Display for Finding {
 }
 
 impl Wording {
-    fn new(title: impl Into<String>, label: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(super) fn new(
+        title: impl Into<String>,
+        label: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
         Self { title: title.into(), label: label.into(), help: help.into(), ..Self::default() }
     }
 
-    fn note(mut self, note: impl Into<String>) -> Self {
+    pub(super) fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
     }
@@ -100,7 +111,7 @@ impl Wording {
             Usage::Atomic => "makes an atomic update that depends on it",
             Usage::Print => "prints that value",
         };
-        let user = who(by.thread, by.block);
+        let user = finding.who(by.thread, by.block);
         let same_line =
             (&by.source.file, by.source.line) == (&finding.source.file, finding.source.line);
         match &finding.fault {
@@ -111,61 +122,6 @@ impl Wording {
         }
         self
     }
-}
-
-fn out_of_bounds(who: &str, touch: &Touch) -> Wording {
-    let noun = touch.action.noun();
-    let label = format!("{who} {}", touch.describe());
-    let (buffer, offset) = match &touch.target {
-        Target::Buffer { buffer, offset } => (buffer, *offset),
-        Target::Null { .. } => {
-            let help = "pass an allocated buffer; an empty one, or a failed `malloc`, is null";
-            return Wording::new(format!("{noun} through a null pointer"), label, help);
-        }
-        Target::Wild { .. } => {
-            let help = "check the index, and that the pointer is device memory, not the host's";
-            return Wording::new(format!("{noun} outside every buffer"), label, help);
-        }
-    };
-    if buffer.freed {
-        let help = "free it only after its last use";
-        return Wording::new(format!("{noun} of {buffer} after it was freed"), label, help);
-    }
-    let size = i64::from(touch.bytes);
-    let holds = match buffer.bytes % size as u64 {
-        0 if size > 1 => {
-            format!("{} of {size} bytes", counted(buffer.bytes / size as u64, "element"))
-        }
-        _ => counted(buffer.bytes, "byte"),
-    };
-    let (title, distance, help) = if offset < 0 {
-        let distance = format!("starts {} before it", counted(offset.unsigned_abs(), "byte"));
-        ("before the start", distance, "guard the first threads, whose index falls below 0".into())
-    } else {
-        let over = (offset + size) as u64 - buffer.bytes.min((offset + size) as u64);
-        let distance = format!("ends {} past it", counted(over, "byte"));
-        ("past the end", distance, overrun_help(buffer, offset, size))
-    };
-    Wording::new(format!("{noun} {title} of {buffer}"), label, help)
-        .note(format!("it holds {holds}, and the {noun} {distance}"))
-}
-
-fn overrun_help(buffer: &Buffer, offset: i64, size: i64) -> String {
-    // Just under 2^32 elements is what a small negative index looks like in `u32`.
-    let below_zero = (1 << 32) - offset / size;
-    if (1..=1 << 20).contains(&below_zero) {
-        return format!(
-            "the index is -{below_zero} wrapped around in `u32`; check it before subtracting"
-        );
-    }
-    match buffer.space {
-        Space::Global => "guard the access, as in `if i < n`, on every axis",
-        Space::Shared => {
-            "guard the index, or make the array larger; a dynamic one is sized in bytes at launch"
-        }
-        _ => "keep the index below the array's length",
-    }
-    .into()
 }
 
 fn read_only(who: &str, touch: &Touch) -> Wording {
@@ -214,40 +170,13 @@ fn undefined_value(who: &str, undefined: Undefined) -> Wording {
     }
 }
 
-fn data_race(this: &str, race: &Race, same_block: bool) -> Wording {
-    let Race { touch, other, other_action, .. } = race;
-    let both_write = touch.action != Action::Read && *other_action != Action::Read;
-    let mixed = touch.action == Action::Atomic || *other_action == Action::Atomic;
-    let help = match () {
-        _ if race.same_value => "let one thread write it",
-        _ if mixed && same_block => "put a barrier between the two, or make both atomic",
-        _ if both_write => "give each thread its own element, or update it with an atomic",
-        _ if same_block => "put a barrier between the two, which every thread of the block reaches",
-        _ => "use a second buffer or launch, an atomic, or a device-wide fence and then a flag",
-    };
-    let title = match race.same_value {
-        true => format!("two threads write the same value to one place in {}", touch.place()),
-        false => format!("two threads race on {}", touch.place()),
-    };
-    let mut wording = Wording::new(title, format!("{this} {}", touch.describe()), help);
-    let label =
-        format!("{} {} the same place", who(other.thread, other.block), other_action.verb());
-    wording.other = Some((other.source.clone(), label));
-    if race.has_flags && !mixed {
-        wording
-            .notes
-            .push("a flag or a lock orders them only after a fence that reaches both".into());
-    }
-    wording.note(match () {
-        _ if !same_block => "blocks run in any order, and no barrier reaches across them",
-        _ if race.same_warp => {
-            "they share a warp, but only a warp sync or barrier orders its lanes"
-        }
-        _ => "nothing orders the two, so a GPU may run them either way round",
-    })
-}
-
-fn copy_in_flight(this: &str, touch: &Touch, other: &Party, uncommitted: bool) -> Wording {
+fn copy_in_flight(
+    finding: &Finding,
+    this: &str,
+    touch: &Touch,
+    other: &Party,
+    uncommitted: bool,
+) -> Wording {
     let title = format!(
         "{} of {} before the wait for the copy that fills it",
         touch.action.noun(),
@@ -262,7 +191,7 @@ fn copy_in_flight(this: &str, touch: &Touch, other: &Party, uncommitted: bool) -
         }
     };
     let mut wording = Wording::new(title, format!("{this} {}", touch.describe()), help);
-    let label = format!("{} starts the copy here", who(other.thread, other.block));
+    let label = format!("{} starts the copy here", finding.who(other.thread, other.block));
     wording.other = Some((other.source.clone(), label));
     wording.note("a barrier alone does not wait for a copy, so a GPU may still hold the old bytes")
 }
@@ -270,12 +199,12 @@ fn copy_in_flight(this: &str, touch: &Touch, other: &Party, uncommitted: bool) -
 const UNIFORM_BARRIER: &str =
     "move the barrier out of the branch, or give every thread the same number of passes";
 
-fn split_barrier(this: &str, source: &Source, other: &Party) -> Wording {
+fn split_barrier(finding: &Finding, this: &str, other: &Party) -> Wording {
     let title = "threads of one block wait at different barriers";
     let mut wording = Wording::new(title, format!("{this} waits here"), UNIFORM_BARRIER);
-    let label = format!("{} waits here", who(other.thread, other.block));
+    let label = format!("{} waits here", finding.who(other.thread, other.block));
     wording.other = Some((other.source.clone(), label));
-    if *source == other.source {
+    if finding.source == other.source {
         wording
             .notes
             .push("the compiler made copies of this line, by inlining or unrolling".into());
@@ -293,6 +222,39 @@ fn missed_barrier(who: &str, then_accessed: Option<&Source>) -> Wording {
     let mut wording = Wording::new("a thread skips a barrier and goes on", label, UNIFORM_BARRIER);
     wording.other = Some((source.clone(), "it touches memory here without having waited".into()));
     wording.note("this is undefined; a GPU often does not hang, but gives wrong numbers")
+}
+
+fn barrier_count(finding: &Finding, who: &str, threads: u32) -> Wording {
+    Wording::new(
+        "a barrier counts more threads than the block has",
+        format!("{who} gives a count of {threads}"),
+        "count the threads of the warps that take part, or launch larger blocks",
+    )
+    .note(format!("the block has {}", counted(finding.launch.block.count(), "thread")))
+}
+
+fn barrier_mismatch(
+    finding: &Finding,
+    who: &str,
+    other: &Party,
+    counts: Option<[u32; 2]>,
+) -> Wording {
+    let (title, help, [own, theirs]) = match counts {
+        Some(counts) => (
+            "threads give one barrier different counts",
+            "give the same count wherever this barrier is used, or use another barrier",
+            counts.map(|count| format!("gives a count of {count}")),
+        ),
+        None => (
+            "one barrier is used both with a reduction and without",
+            "use the reducing form, such as `__syncthreads_count`, in every thread or in none",
+            ["uses one form".into(), "uses the other".into()],
+        ),
+    };
+    let mut wording = Wording::new(title, format!("{who} {own}"), help);
+    let label = format!("{} {theirs}", finding.who(other.thread, other.block));
+    wording.other = Some((other.source.clone(), label));
+    wording.note("what a GPU does then is undefined")
 }
 
 fn deadlock(who: &str) -> Wording {

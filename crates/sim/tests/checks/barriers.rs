@@ -39,3 +39,27 @@ fn threads_that_trapped_are_not_blamed_for_the_barrier_too() {
     let body = "setp.eq.u32 %p1, %t, 3; @%p1 trap; bar.sync 0;";
     assert_eq!(case(1, 64, body).run().kinds(), [Kind::Trap]);
 }
+
+#[test]
+fn warps_must_agree_on_a_barriers_count_and_kind() {
+    let titles = |threads, first: &str, second: &str| -> Vec<String> {
+        let body = format!("setp.lt.u32 %p1, %t, 32; @%p1 {first}; @!%p1 {second};");
+        let findings = case(1, threads, &body).run().outcome.findings;
+        findings.iter().map(|finding| finding.wording().title).collect()
+    };
+    assert_eq!(titles(40, "barrier.sync 1, 64", "barrier.sync 1"), [""; 0]);
+    assert_eq!(titles(64, "bar.arrive 1, 64", "bar.sync 1, 64"), [""; 0]);
+    assert_eq!(titles(64, "bar.sync 1, 32", "bar.sync 2, 32"), [""; 0]);
+    assert_eq!(
+        titles(64, "bar.sync 1, 128", "bar.sync 1, 128"),
+        ["a barrier counts more threads than the block has"]
+    );
+    assert_eq!(
+        titles(96, "bar.sync 1, 64", "bar.sync 1, 96")[0],
+        "threads give one barrier different counts"
+    );
+    assert_eq!(
+        titles(64, "barrier.sync 0", "barrier.red.popc.u32 %r1, 0, %p1"),
+        ["one barrier is used both with a reduction and without"]
+    );
+}

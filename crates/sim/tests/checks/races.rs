@@ -40,7 +40,7 @@ fn blocks_may_own_neighbouring_bytes() {
 #[test]
 fn a_lock_orders_thousands_of_threads() {
     let body =
-        "SPIN: atom.global.cas.b32 %r1, [%data], 0, 1; setp.ne.u32 %p1, %r1, 0; @%p1 bra SPIN;
+        "SPIN: atom.acquire.global.cas.b32 %r1, [%data], 0, 1; setp.ne.u32 %p1, %r1, 0; @%p1 bra SPIN;
         rem.u32 %r2, %i, 37; mad.wide.u32 %rd1, %r2, 4, %data;
         ld.global.u32 %r2, [%rd1+4]; add.u32 %r2, %r2, 1; st.global.u32 [%rd1+4], %r2;
         membar.gl; atom.global.exch.b32 %r1, [%data], 0;";
@@ -52,7 +52,7 @@ fn relay(fence_in_block_7: bool) -> Vec<Finding> {
     let skipped = if fence_in_block_7 { u32::MAX } else { 7 };
     let body = format!(
         "setp.eq.u32 %p1, %b, 0; @%p1 st.global.u32 [%data], 5; @%p1 bra PASS;
-        WAIT: ld.volatile.global.u32 %r1, [%at]; setp.eq.u32 %p2, %r1, 0; @%p2 bra WAIT;
+        WAIT: ld.acquire.gpu.global.u32 %r1, [%at]; setp.eq.u32 %p2, %r1, 0; @%p2 bra WAIT;
         ld.global.u32 %r2, [%data];
         PASS: setp.ne.u32 %p3, %b, {skipped}; @%p3 membar.gl; atom.global.add.u32 %r1, [%at+4], 1;"
     );
@@ -100,7 +100,7 @@ fn a_read_by_another_warp_outlives_hundreds_of_newer_reads() {
 #[test]
 fn a_shuffle_passes_on_a_flag_but_orders_nothing_of_its_own() {
     let last_warp = "st.global.u32 [%at+4], %i; membar.gl; bar.warp.sync -1;
-        setp.eq.u32 %p1, %t, 0; @%p1 atom.global.add.u32 %r1, [%data], 1;
+        setp.eq.u32 %p1, %t, 0; @%p1 atom.acquire.global.add.u32 %r1, [%data], 1;
         shfl.sync.idx.b32 %r1, %r1, 0, 31, -1; setp.eq.u32 %p2, %r1, 1; @%p2 ld.global.u32 %r2, [%at+-124];";
     assert_eq!(findings(Case { words: 65, ..case(2, 32, last_warp) }), []);
     let neighbour = "membar.gl; st.global.u32 [%at], %i; shfl.sync.idx.b32 %r1, %t, 0, 31, -1;

@@ -55,7 +55,7 @@ impl Problem {
         let path = file.and_then(|file| std::fs::canonicalize(file.path).ok());
         let level = if finding.is_error() { Level::Error } else { Level::Warning };
         Self {
-            message: format!("`{}`: {}", finding.kernel, finding.wording().title),
+            message: format!("`{}`: {}", finding.kernel_name(), finding.wording().title),
             place: path.map(|path| (path, finding.source.line)),
             ..Self::new(level, finding.kind().name(), &findings::diagnostic(finding, sources))
         }

@@ -66,9 +66,14 @@ impl BodyReader<'_, '_> {
                 self.address().map(|_| Op::Nop)
             }
             _ => {
-                m.any(&["sc", "acq_rel", "acquire", "release"]);
+                let order = m.pick(&[
+                    ("sc", Order::AcqRel),
+                    ("acq_rel", Order::AcqRel),
+                    ("acquire", Order::Acquire),
+                    ("release", Order::Release),
+                ]);
                 let scope = if m.has("gl") { Scope::Gpu } else { m.choose(SCOPES)? };
-                m.done().map(|()| Op::Fence { scope })
+                m.done().map(|()| Op::Fence { scope, order: order.unwrap_or(Order::AcqRel) })
             }
         }
     }

@@ -2,16 +2,18 @@
 
 use super::graph::Graph;
 use super::order::BlockOrder;
-use super::shadow::{Record, Strength};
+use super::shadow::Record;
+use super::strength::{Class, Strength};
 use crate::alu::lanes::ones;
 use crate::check::faults;
 use crate::check::runs::Run;
 use crate::check::tally::{Cause, Culprits, Reporter, place};
-use crate::finding::{Action, Fault, Race};
+use crate::finding::{Action, Fault, Hazard, Race};
 use crate::memory::{Sharing, Space};
 use crate::observe::Access;
 use std::ops::Range;
 use warplab_grid::WARP_SIZE;
+use warplab_ptx::Variable;
 
 /// Compares one run of an access with each earlier record of its line.
 pub(super) struct Comparison<'a, 'code> {
@@ -21,7 +23,7 @@ pub(super) struct Comparison<'a, 'code> {
     order: &'a BlockOrder,
     graph: &'a mut Graph,
     reporter: &'a mut Reporter<'code>,
-    /// The lanes already reported for an error, and for writing the same value. Each counts once.
+    /// The lanes already reported for an error, and for a warning. Each counts once.
     reported: [u32; 2],
 }
 
@@ -60,8 +62,12 @@ impl<'a, 'code> Comparison<'a, 'code> {
     }
 
     fn each_lane(&mut self, earlier: &Record, from: u32) {
-        // For errors and for same values: the racing lanes, and the first one's opponent.
-        let mut races = [(0, 0); 2];
+        // Cooperative groups' scratch space, in which they trust what they know of the hardware.
+        if *self.access.region.name == *Variable::RESERVED_SHARED {
+            return;
+        }
+        // For errors and for warnings: the racing lanes, and the first one's opponent and hazard.
+        let mut races = [(0, (0, Hazard::Unordered)); 2];
         // The lanes of a flag store differ in nothing, unless one made the earlier access itself.
         let (alike, mut common) = (self.access.sharing == Sharing::Deferred, None);
         for index in from..self.run.shape.count.into() {
@@ -73,38 +79,67 @@ impl<'a, 'code> Comparison<'a, 'code> {
                 true => *common.get_or_insert_with(|| self.opponent(earlier, index)),
                 false => self.opponent(earlier, index),
             };
-            let Some((other, same_value)) = opponent else { continue };
-            let (lanes, opponent) = &mut races[usize::from(same_value)];
-            if self.reported[usize::from(same_value)] >> lane & 1 == 0 {
+            let Some(other @ (_, hazard)) = opponent else { continue };
+            let kind = usize::from(!hazard.is_error());
+            let (lanes, opponent) = &mut races[kind];
+            if self.reported[kind] >> lane & 1 == 0 {
                 *opponent = if *lanes == 0 { other } else { *opponent };
                 *lanes |= 1 << lane;
             }
         }
-        for (kind, (lanes, other)) in races.into_iter().enumerate().filter(|(_, race)| race.0 != 0)
+        for (kind, (lanes, (other, hazard))) in
+            races.into_iter().enumerate().filter(|(_, race)| race.0 != 0)
         {
             self.reported[kind] |= lanes;
-            self.report(lanes, earlier, other, kind == 1);
+            self.report(lanes, earlier, other, hazard);
         }
     }
 
-    /// A thread of `earlier` that the run's `index`-th lane races with, and whether the two write
-    /// the same value.
-    fn opponent(&mut self, earlier: &Record, index: u32) -> Option<(u32, bool)> {
+    /// A thread of `earlier` that the run's `index`-th lane races with, and how.
+    fn opponent(&mut self, earlier: &Record, index: u32) -> Option<(u32, Hazard)> {
         let (thread, lane) = (u32::from(self.record.thread) + index, self.run.first_lane + index);
         let span = self.run.shape.span(index);
         let address = self.access.addresses[lane as usize];
-        if earlier.strength != Strength::Plain && self.order.owns_flag(thread, address, self.graph)
-        {
+        let (hazard, first) = (self.hazard(earlier), u32::from(earlier.thread));
+        let may_reset = hazard == Hazard::Unordered && earlier.strength != Strength::PLAIN;
+        if may_reset && self.order.owns_flag(thread, address, self.graph) {
             return None;
         }
-        let first = u32::from(earlier.thread);
         let mut others = earlier.shape.touching(span.clone()).map(|other| first + other);
-        let other =
-            others.find(|&other| !self.order.precedes(earlier, other, thread, self.graph))?;
+        let unordered = |&other: &u32| !self.order.precedes(earlier, other, thread, self.graph);
+        let Some(other) = others.clone().find(unordered) else {
+            // Only a plain read can be served from before the flag was seen.
+            if (self.record.action, self.record.strength) != (Action::Read, Strength::PLAIN) {
+                return None;
+            }
+            let other = others
+                .find(|&other| self.order.lacks_acquire(earlier, other, thread, self.graph))?;
+            return Some((other, Hazard::NoAcquire));
+        };
         let theirs = earlier.shape.span(other - first);
         let both = theirs.start.max(span.start) - span.start..theirs.end.min(span.end) - span.start;
-        let both_write = [earlier.action, self.record.action] == [Action::Write; 2];
-        Some((other, both_write && self.writes_same(lane as usize, both, earlier, other)))
+        let same_value = hazard == Hazard::Unordered
+            && self.both_write(earlier)
+            && self.writes_same(lane as usize, both, earlier, other);
+        Some((other, if same_value { Hazard::SameValue } else { hazard }))
+    }
+
+    /// What is wrong if nothing orders the two.
+    fn hazard(&self, earlier: &Record) -> Hazard {
+        let global = self.access.region.space == Space::Global;
+        match (self.record.strength.class(), earlier.strength.class()) {
+            (Class::Plain, _) | (_, Class::Plain) => Hazard::Unordered,
+            (Class::Volatile, Class::Volatile) if !global || !self.both_write(earlier) => {
+                Hazard::Unordered
+            }
+            _ if !self.record.strength.same_width(earlier.strength) => Hazard::MixedWidths,
+            (Class::Volatile, Class::Volatile) => Hazard::VolatileUpdate,
+            _ => Hazard::BlockScope,
+        }
+    }
+
+    fn both_write(&self, earlier: &Record) -> bool {
+        [earlier.action, self.record.action] == [Action::Write; 2]
     }
 
     /// Whether `lane` writes, in these of its bytes, what thread `other` wrote.
@@ -132,16 +167,17 @@ impl<'a, 'code> Comparison<'a, 'code> {
         })
     }
 
-    fn report(&mut self, lanes: u32, earlier: &Record, other: u32, same_value: bool) {
+    fn report(&mut self, lanes: u32, earlier: &Record, other: u32, hazard: Hazard) {
         let (access, code, warp) = (self.access, self.reporter.code, self.access.at.warp);
-        let cause = Cause::Race { place: place(access.region), other: earlier.site, same_value };
+        let cause = Cause::Race { place: place(access.region), other: earlier.site, hazard };
         let same_warp = (earlier.block, other / WARP_SIZE) == (self.record.block, warp);
         self.reporter.report(Culprits { site: self.record.site, warp, lanes }, cause, |lane| {
             Fault::DataRace(Race {
-                touch: faults::touch(access, lane),
+                touch: faults::touch(code, access, lane),
                 other: code.party(earlier.block.into(), other, earlier.site),
                 other_action: earlier.action,
-                same_value,
+                same_value: hazard == Hazard::SameValue,
+                hazard,
                 same_warp,
                 has_flags: code.has_flags && access.region.space == Space::Global,
             })

@@ -34,6 +34,9 @@ impl Knowledge {
     }
 }
 
+/// Sets of accesses, to be taken together.
+pub(super) type Roots = [Knowledge; 3];
+
 /// A warp at one moment.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Moment {
@@ -59,6 +62,13 @@ struct Node {
     parents: [Knowledge; 2],
 }
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Flag {
+    pub tells: Knowledge,
+    /// The block that raised it, unless several did.
+    pub only_block: Option<u32>,
+}
+
 #[derive(Default)]
 pub(super) struct Graph {
     clock: Time,
@@ -66,8 +76,9 @@ pub(super) struct Graph {
     /// When each block last made its past known.
     published: FxHashMap<u32, Time>,
     /// What a thread of any block learns by reading each address.
-    pub flags: FxHashMap<u64, Knowledge>,
-    search: Search,
+    pub flags: FxHashMap<u64, Flag>,
+    /// The latest first. A read asks both what its thread acquired and what it knows at all.
+    searches: [Search; 2],
     steps: u64,
     questions: u64,
 }
@@ -75,7 +86,7 @@ pub(super) struct Graph {
 /// A walk back in time from `roots`. The next question about the same roots resumes it.
 #[derive(Default)]
 struct Search {
-    roots: [Knowledge; 2],
+    roots: Roots,
     frontier: BinaryHeap<Knowledge>,
     last_expanded: u32,
     by_block: FxHashMap<u32, Vec<Knowledge>>,
@@ -117,7 +128,7 @@ impl Graph {
     }
 
     /// Whether `roots` include the access that `thread` of `block` made at `time`.
-    pub fn knows(&mut self, roots: [Knowledge; 2], block: u32, thread: u32, time: Time) -> bool {
+    pub fn knows(&mut self, roots: Roots, block: u32, thread: u32, time: Time) -> bool {
         let published = || self.published.get(&block).is_some_and(|&last| last > time);
         if roots.iter().all(|root| root.is_empty()) || !published() {
             return false;
@@ -127,11 +138,14 @@ impl Graph {
         if self.nodes.len() == MOST_NODES || self.steps > allowed {
             return true;
         }
-        if self.search.roots != roots {
-            let frontier = roots.into_iter().filter(|root| !root.is_empty()).collect();
-            self.search = Search { roots, frontier, ..Search::default() };
+        if self.searches[0].roots != roots {
+            self.searches.swap(0, 1);
         }
-        let Self { nodes, search, steps, .. } = self;
+        let Self { nodes, searches: [search, _], steps, .. } = self;
+        if search.roots != roots {
+            let frontier = roots.into_iter().filter(|root| !root.is_empty()).collect();
+            *search = Search { roots, frontier, ..Search::default() };
+        }
         let node = |known: Knowledge| &nodes[known.node as usize - 1];
         let covers = |known: Knowledge| {
             let Node { moment, time: stamp, .. } = node(known);

@@ -6,7 +6,8 @@
 //!
 //! Each access goes through three steps:
 //!
-//! 1. [`shadow`] gives the earlier accesses to the same bytes, and then keeps this one.
+//! 1. [`shadow`] gives the earlier accesses to the same bytes, less those that their [`strength`]
+//!    lets it meet, and then keeps this one.
 //! 2. [`order`] says whether each of those happened before it. Nearly always a barrier or a warp
 //!    sync did that, and comparing two times is enough. Only a hand-over through a fence and a
 //!    flag, or a barrier of some of the threads, needs a search of the [`graph`].
@@ -29,6 +30,8 @@ mod graph;
 mod order;
 mod quiet_reads;
 mod shadow;
+mod strength;
+mod thread;
 
 use super::barrier::Meeting;
 use super::lock;
@@ -43,11 +46,13 @@ use footprint::Footprints;
 use graph::Graph;
 use order::BlockOrder;
 use quiet_reads::QuietReads;
-use shadow::{Record, Shadow, Strength};
+use shadow::{Record, Shadow};
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
+use strength::{Class, Strength};
 use warplab_grid::WARP_SIZE;
+use warplab_ptx::Op;
 
 /// What the blocks of a launch share.
 pub(super) struct Races {
@@ -146,7 +151,25 @@ impl Detector<'_> {
     }
 
     pub fn fence(&mut self, at: At, scope: Scope) {
-        self.order.fence(at.warp, at.lanes, scope, &mut lock(&self.history).graph);
+        if let Op::Fence { order, .. } = self.code.instruction(at.site).op {
+            self.order.fence(at, scope, order, &mut lock(&self.history).graph);
+        }
+    }
+
+    /// For an atomic, volatile or ordered access.
+    fn signal(&mut self, access: &Access) -> Strength {
+        let site = access.at.site;
+        let is_red = matches!(self.code.instruction(site).op, Op::Atomic { dst: None, .. });
+        let reads = access.kind != AccessKind::Store && !is_red;
+        let raised = self.order.signal(access, reads, &mut lock(&self.history).graph);
+        let class = match (access.ordering, access.region.space) {
+            (Ordering::Volatile, Space::Shared) if !raised => Class::Volatile,
+            (_, Space::Shared) => Class::Device,
+            (Ordering::Volatile, _) if self.code.load(site).writes_back => Class::Volatile,
+            _ if access.scope == Scope::Block => Class::Block,
+            _ => Class::Device,
+        };
+        Strength::new(class, self.code.element_bytes(site, access.width))
     }
 
     pub fn warp_sync(&mut self, at: At) {
@@ -183,7 +206,7 @@ impl Detector<'_> {
             thread: (at.warp * WARP_SIZE + run.first_lane) as u16,
             shape: run.shape,
             action: AccessKind::Store.into(),
-            strength: Strength::Plain,
+            strength: Strength::PLAIN,
         };
         let start = run.line * LINE_BYTES + u64::from(run.shape.offset);
         if self.quiet.is_disturbed_by_write(Span { start, end: start + u64::from(run.shape.width) })
@@ -200,9 +223,9 @@ impl Detector<'_> {
         }
         let (at, load) = (access.at, self.code.load(access.at.site));
         let strength = match access.ordering {
-            Ordering::Weak if load.guess => Strength::Volatile,
-            Ordering::Weak if access.kind != AccessKind::Atomic => Strength::Plain,
-            _ => self.order.signal(access, &mut lock(&self.history).graph),
+            Ordering::Weak if load.guess => Strength::new(Class::Volatile, access.width),
+            Ordering::Weak if access.kind != AccessKind::Atomic => Strength::PLAIN,
+            _ => self.signal(access),
         };
         let record = Record {
             time: self.order.now,
@@ -222,7 +245,7 @@ impl Detector<'_> {
         }
         if access.region.space == Space::Shared {
             let reads = access.kind == AccessKind::Load;
-            if reads && strength == Strength::Plain && self.quiet.list(access, record, load) {
+            if reads && strength == Strength::PLAIN && self.quiet.list(access, record, load) {
                 return;
             }
             if reads || self.quiet.is_disturbed_by_write(access.span) {

@@ -3,68 +3,16 @@
 //! A barrier of the whole block, or a sync of the whole warp, is just a time: all before it is
 //! ordered. Flags and partial meetings go through the [`Graph`], which other kernels never touch.
 
-use super::graph::{Graph, Knowledge, Moment, Time};
-use super::shadow::{Record, Strength};
+use super::graph::{Flag, Graph, Knowledge, Moment, Roots, Time};
+use super::shadow::Record;
+use super::thread::{News, Poll, Pool, Released, Thread};
 use crate::alu::lanes::ones;
 use crate::analysis::Code;
 use crate::check::barrier::Meeting;
 use crate::memory::Space;
-use crate::observe::{Access, AccessKind, Ordering, Scope};
+use crate::observe::{Access, At, Ordering, Scope};
 use rustc_hash::FxHashMap;
 use warplab_grid::WARP_SIZE;
-
-/// Which accesses of other threads are known to come before a thread's next one.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-struct Thread {
-    /// From barriers, syncs and the flags that it polled earlier.
-    learned: Knowledge,
-    /// What the flag at `polled_address` told it. A flag only gains, so a new poll replaces this.
-    polled: Knowledge,
-    polled_address: u64,
-    /// What a flag that it raises tells its own block, and what it tells all blocks.
-    fenced_for_block: Knowledge,
-    fenced_for_device: Knowledge,
-}
-
-impl Thread {
-    fn known(&self) -> [Knowledge; 2] {
-        [self.learned, self.polled]
-    }
-
-    fn poll(&mut self, address: u64, flag: Knowledge, graph: &mut Graph) {
-        if flag.is_empty() {
-            return;
-        }
-        if self.polled_address != address {
-            self.learned = graph.join(self.learned, self.polled);
-        }
-        (self.polled, self.polled_address) = (flag, address);
-    }
-}
-
-/// Gathers what threads know as they meet.
-#[derive(Clone, Copy, Default)]
-struct Pool {
-    all: Thread,
-    /// Neighbours mostly know the same, and are then joined once.
-    previous: Thread,
-}
-
-impl Pool {
-    fn add(&mut self, thread: Thread, graph: &mut Graph) {
-        let Self { all, previous } = self;
-        let mut join = |all: &mut Knowledge, new: Knowledge, previous: Knowledge| {
-            if new != previous {
-                *all = graph.join(*all, new);
-            }
-        };
-        join(&mut all.learned, thread.learned, previous.learned);
-        join(&mut all.learned, thread.polled, previous.polled);
-        join(&mut all.fenced_for_block, thread.fenced_for_block, previous.fenced_for_block);
-        join(&mut all.fenced_for_device, thread.fenced_for_device, previous.fenced_for_device);
-        *previous = thread;
-    }
-}
 
 pub(super) struct BlockOrder {
     pub block: u32,
@@ -113,6 +61,21 @@ impl BlockOrder {
             || graph.knows(self.thread(thread).known(), earlier.block, other, earlier.time)
     }
 
+    /// Whether only a flag that `thread` did not acquire puts `other`'s part of `earlier` before it.
+    pub fn lacks_acquire(
+        &self,
+        earlier: &Record,
+        other: u32,
+        thread: u32,
+        graph: &mut Graph,
+    ) -> bool {
+        let state = self.thread(thread);
+        let sure = state.known_for_sure();
+        sure != state.known()
+            && (earlier.block, other) != (self.block, thread)
+            && !graph.knows(sure, earlier.block, other, earlier.time)
+    }
+
     /// Whether `address` is a flag and `thread` has been handed something. It may then reset the
     /// flag plainly, as the last block does with its counter.
     pub fn owns_flag(&self, thread: u32, address: u64, graph: &Graph) -> bool {
@@ -120,74 +83,108 @@ impl BlockOrder {
             && (self.flags.contains_key(&address) || graph.flags.contains_key(&address))
     }
 
-    pub fn fence(&mut self, warp: u32, lanes: u32, scope: Scope, graph: &mut Graph) {
-        self.now = graph.tick();
-        let moment = self.moment(warp);
-        let mut latest: Option<([Knowledge; 2], Knowledge)> = None;
-        for lane in ones(lanes) {
-            let thread = self.thread_mut(warp, lane);
-            let known = thread.known();
-            let same = latest.filter(|latest| latest.0 == known);
-            let past = same.map_or_else(|| graph.publish(moment, lanes, known), |same| same.1);
-            latest = Some((known, past));
-            thread.fenced_for_block = past.of_lanes(1 << lane);
-            if scope > Scope::Block {
-                thread.fenced_for_device = thread.fenced_for_block;
+    pub fn fence(&mut self, at: At, scope: Scope, ordering: Ordering, graph: &mut Graph) {
+        if acquires(ordering) && self.uses_graph() {
+            self.update(at.warp, at.lanes, |thread| thread.acquire(scope, graph));
+        }
+        if releases(ordering) {
+            let released = self.release(at.warp, at.lanes, scope, graph);
+            for lane in ones(at.lanes) {
+                let (fenced, new) =
+                    (&mut self.thread_mut(at.warp, lane).fenced, released[lane as usize]);
+                fenced.to_block = new.to_block;
+                if scope > Scope::Block {
+                    fenced.to_device = new.to_device;
+                }
             }
         }
     }
 
-    /// Passes knowledge through the addresses of an atomic, volatile or ordered access.
-    pub fn signal(&mut self, access: &Access, graph: &mut Graph) -> Strength {
-        let warp = access.at.warp;
-        if matches!(access.ordering, Ordering::Release | Ordering::AcqRel) {
-            self.fence(warp, access.writers, access.scope, graph);
+    /// For each of `lanes`, all that it has done and learned.
+    fn release(
+        &mut self,
+        warp: u32,
+        lanes: u32,
+        scope: Scope,
+        graph: &mut Graph,
+    ) -> [Released; 32] {
+        self.now = graph.tick();
+        let (moment, mut released) = (self.moment(warp), [Released::default(); 32]);
+        let mut latest: Option<(Roots, Knowledge)> = None;
+        for lane in ones(lanes) {
+            let known @ [acquired, polled, seen] = self.thread_mut(warp, lane).known();
+            let past = match latest {
+                Some((same, past)) if same == known => past,
+                _ => {
+                    let earlier = graph.join(acquired, seen);
+                    graph.publish(moment, lanes, [earlier, polled])
+                }
+            };
+            latest = Some((known, past));
+            let to_block = past.of_lanes(1 << lane);
+            let to_device = if scope > Scope::Block { to_block } else { Knowledge::default() };
+            released[lane as usize] = Released { to_block, to_device };
         }
+        released
+    }
+
+    /// Passes knowledge through the addresses of an atomic, volatile or ordered access, which
+    /// `reads` them unless it is a store or a `red`. Says whether it raised a flag.
+    pub fn signal(&mut self, access: &Access, reads: bool, graph: &mut Graph) -> bool {
+        let warp = access.at.warp;
+        // Unlike a fence, a release speaks only through its own address.
+        let released = releases(access.ordering)
+            .then(|| self.release(warp, access.writers, access.scope, graph));
         let mut raised = false;
-        if !self.threads.is_empty() || !graph.flags.is_empty() {
+        if self.uses_graph() || !graph.flags.is_empty() {
             for lane in ones(access.at.lanes) {
-                let address = access.addresses[lane as usize];
-                if access.kind != AccessKind::Store {
-                    self.read_flag(warp, lane, address, graph);
+                if reads {
+                    self.read_flag(access, lane, graph);
                 }
                 if access.writers >> lane & 1 == 1 {
-                    raised |= self.raise_flag(
-                        warp * WARP_SIZE + lane,
-                        address,
-                        access.region.space,
-                        graph,
-                    );
+                    let mut tells = self.thread(warp * WARP_SIZE + lane).fenced;
+                    if let Some(released) = &released {
+                        let Released { to_block, to_device } = released[lane as usize];
+                        tells.to_block = to_block;
+                        tells.to_device =
+                            if to_device.is_empty() { tells.to_device } else { to_device };
+                    }
+                    raised |= !tells.to_block.is_empty();
+                    self.raise_flag(access, lane, tells, graph);
                 }
             }
         }
-        match access.ordering {
-            Ordering::Volatile if !raised => Strength::Volatile,
-            _ => Strength::Atomic,
+        raised
+    }
+
+    fn read_flag(&mut self, access: &Access, lane: u32, graph: &mut Graph) {
+        let address = access.addresses[lane as usize];
+        let near = self.flags.get(&address).copied().unwrap_or_default();
+        let far = graph.flags.get(&address).copied().unwrap_or_default();
+        let from_afar = !far.tells.is_empty() && far.only_block != Some(self.block);
+        let news = News { told: graph.join(near, far.tells), from_afar };
+        if !news.told.is_empty() {
+            let acquired = acquires(access.ordering) && news.is_within(access.scope);
+            self.thread_mut(access.at.warp, lane)
+                .read_flag(Poll { address, news, acquired }, graph);
         }
     }
 
-    fn read_flag(&mut self, warp: u32, lane: u32, address: u64, graph: &mut Graph) {
-        let [near, far] = [&self.flags, &graph.flags]
-            .map(|flags| flags.get(&address).copied().unwrap_or_default());
-        let flag = graph.join(near, far);
-        if !flag.is_empty() {
-            self.thread_mut(warp, lane).poll(address, flag, graph);
-        }
-    }
-
-    /// Whether the thread had fenced, so that its write is a flag.
-    fn raise_flag(&mut self, thread: u32, address: u64, space: Space, graph: &mut Graph) -> bool {
-        let Thread { fenced_for_block: near, fenced_for_device, .. } = self.thread(thread);
-        let far = if space == Space::Shared { Knowledge::default() } else { fenced_for_device };
+    fn raise_flag(&mut self, access: &Access, lane: u32, tells: Released, graph: &mut Graph) {
+        let address = access.addresses[lane as usize];
+        let shared = access.region.space == Space::Shared;
+        let far = if shared { Knowledge::default() } else { tells.to_device };
         if !far.is_empty() {
-            let flag = graph.join(graph.flags.get(&address).copied().unwrap_or_default(), far);
+            let first = Flag { tells: Knowledge::default(), only_block: Some(self.block) };
+            let flag = graph.flags.get(&address).copied().unwrap_or(first);
+            let only_block = flag.only_block.filter(|&block| block == self.block);
+            let flag = Flag { tells: graph.join(flag.tells, far), only_block };
             graph.flags.insert(address, flag);
         }
-        if near != far {
+        if tells.to_block != far {
             let flag = self.flags.entry(address).or_default();
-            *flag = graph.join(*flag, near);
+            *flag = graph.join(*flag, tells.to_block);
         }
-        !near.is_empty()
     }
 
     pub fn warp_sync(&mut self, warp: u32, lanes: u32, whole_warp: bool, graph: &mut Graph) {
@@ -207,17 +204,31 @@ impl BlockOrder {
     pub fn exchange(&mut self, warp: u32, lanes: u32, graph: &mut Graph) {
         let mut pool = Pool::default();
         for lane in ones(lanes) {
-            let Thread { polled, .. } = self.thread(warp * WARP_SIZE + lane);
-            pool.add(Thread { polled, ..Thread::default() }, graph);
+            let Thread { poll, .. } = self.thread(warp * WARP_SIZE + lane);
+            pool.add(Thread { poll, ..Thread::default() }, graph);
         }
-        let told = pool.all.learned;
-        let mut latest = (Knowledge::default(), told);
-        for lane in ones(lanes).filter(|_| !told.is_empty()) {
+        if pool.all != Thread::default() {
+            self.update(warp, lanes, |thread| {
+                thread.poll = Poll::default();
+                thread.learn(&pool.all, graph);
+            });
+        }
+    }
+
+    /// Changes what each of `lanes` has learned: once for neighbours that have learned the same, so
+    /// that they share the new nodes.
+    fn update(&mut self, warp: u32, lanes: u32, mut change: impl FnMut(&mut Thread)) {
+        let mut latest: Option<(Thread, Thread)> = None;
+        for lane in ones(lanes) {
             let thread = self.thread_mut(warp, lane);
-            if thread.learned != latest.0 {
-                latest = (thread.learned, graph.join(thread.learned, told));
-            }
-            (thread.learned, thread.polled) = (latest.1, Knowledge::default());
+            let before = Thread { fenced: Released::default(), ..*thread };
+            let (_, after) =
+                *latest.insert(latest.filter(|it| it.0 == before).unwrap_or_else(|| {
+                    let mut after = before;
+                    change(&mut after);
+                    (before, after)
+                }));
+            *thread = Thread { fenced: thread.fenced, ..after };
         }
     }
 
@@ -248,15 +259,18 @@ impl BlockOrder {
             self.gather(&mut pool, warp, lanes, timed, graph);
         }
         for &(warp, lanes) in groups {
-            ones(lanes).for_each(|lane| *self.thread_mut(warp, lane) = pool.all);
+            for lane in ones(lanes) {
+                let thread = self.thread_mut(warp, lane);
+                *thread = pool.leaving(*thread);
+            }
         }
     }
 
     fn gather(&self, pool: &mut Pool, warp: u32, lanes: u32, timed: bool, graph: &mut Graph) {
         ones(lanes).for_each(|lane| pool.add(self.thread(warp * WARP_SIZE + lane), graph));
         if !timed {
-            let known = [pool.all.learned, Knowledge::default()];
-            pool.all.learned = graph.publish(self.moment(warp), lanes, known);
+            let known = [pool.all.acquired, Knowledge::default()];
+            pool.all.acquired = graph.publish(self.moment(warp), lanes, known);
         }
     }
 
@@ -274,4 +288,12 @@ impl BlockOrder {
         self.threads.resize(self.warp_synced.len() * WARP_SIZE as usize, Thread::default());
         &mut self.threads[(warp * WARP_SIZE + lane) as usize]
     }
+}
+
+fn acquires(ordering: Ordering) -> bool {
+    matches!(ordering, Ordering::Acquire | Ordering::AcqRel)
+}
+
+fn releases(ordering: Ordering) -> bool {
+    matches!(ordering, Ordering::Release | Ordering::AcqRel)
 }

@@ -4,6 +4,7 @@
 //! bytes. Single threads are looked at only when two records overlap.
 
 use super::graph::Time;
+use super::strength::{Strength, Strengths};
 use crate::check::runs::{LINE_BYTES, Run, Shape};
 use crate::finding::Action;
 use crate::memory::RegionId;
@@ -17,14 +18,6 @@ const THIN_AT: usize = 64;
 const LEAST_BUDGET: u64 = 256 << 20;
 /// What a list keeps once the budget is spent.
 const NEWEST_KEPT: usize = 4;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Strength {
-    Plain,
-    Volatile,
-    /// An atomic, an ordered access, or a volatile write that raises a flag after a fence.
-    Atomic,
-}
 
 /// An access by neighbouring threads of one warp.
 #[derive(Debug, Clone, Copy)]
@@ -53,8 +46,7 @@ impl Record {
 
     /// Whether the two need no order between them, as with two atomics, or a flag and its reader.
     pub fn may_meet(&self, other: &Self) -> bool {
-        let both = [self.strength, other.strength];
-        !both.contains(&Strength::Plain) && both.contains(&Strength::Atomic)
+        self.strength.may_meet(other.strength, self.block == other.block)
     }
 }
 
@@ -72,9 +64,8 @@ struct List {
     /// Oldest first.
     records: Vec<Record>,
     after_thinning: u16,
-    /// The weakest access since the list was empty; lets an atomic skip a list of atomics.
-    has_plain: bool,
-    has_volatile: bool,
+    /// Of the accesses since the list was empty; lets an atomic skip a list of atomics.
+    strengths: Strengths,
 }
 
 pub(super) struct Shadow {
@@ -156,22 +147,17 @@ impl Shadow {
 impl List {
     fn clear(&mut self) {
         self.records.clear();
-        (self.after_thinning, self.has_plain, self.has_volatile) = (0, false, false);
+        (self.after_thinning, self.strengths) = (0, Strengths::default());
     }
 
     #[inline(always)]
     fn visit(&mut self, run: &Run, new: &Record, compare: &mut impl FnMut(&Record)) {
-        let all_may_meet = match new.strength {
-            Strength::Plain => false,
-            Strength::Volatile => !self.has_plain && !self.has_volatile,
-            Strength::Atomic => !self.has_plain,
-        };
-        if all_may_meet {
+        if self.strengths.all_may_meet(new.strength) {
             return;
         }
         // What a plain write covers was either ordered before it or is reported now, and whatever
         // would race with that also races with the write.
-        let replaces = new.action == Action::Write && new.strength == Strength::Plain;
+        let replaces = new.action == Action::Write && new.strength == Strength::PLAIN;
         if let [only] = &self.records[..]
             && only.shape == new.shape
         {
@@ -191,8 +177,7 @@ impl List {
 
     #[inline(always)]
     fn push(&mut self, record: Record, budget_spent: bool) {
-        self.has_plain |= record.strength == Strength::Plain;
-        self.has_volatile |= record.strength == Strength::Volatile;
+        self.strengths.add(record.strength);
         let len = self.records.len();
         match self.records.last_mut() {
             Some(last) if last.same_lanes(&record) && last.strength == record.strength => {
@@ -214,10 +199,10 @@ impl List {
     #[cold]
     fn thin(&mut self) {
         let grain = self.records.iter().map(|record| record.shape.width).min().unwrap_or(1);
-        let mut bytes = [[Kept::default(); LINE_BYTES as usize]; 3];
+        let mut bytes = [[Kept::default(); LINE_BYTES as usize]; 4];
         self.records.reverse();
         self.records.retain(|record| {
-            let (bytes, mut needed) = (&mut bytes[record.strength as usize], false);
+            let (bytes, mut needed) = (&mut bytes[record.strength.class() as usize], false);
             for index in 0..u32::from(record.shape.count) {
                 for byte in record.shape.span(index).step_by(grain.into()) {
                     needed |= bytes[byte as usize].add(record.block, record.thread + index as u16);

@@ -99,7 +99,7 @@ impl<'a> Lowering<'a> {
                 self.atomic(*op, access, *dst, [Some(*value), *compare], site);
             }
             Ptx::Async(op) => self.asynchronous(*op, site),
-            Ptx::Fence { scope } => self.emit(Op::Fence { site, scope: *scope }),
+            Ptx::Fence { scope, .. } => self.emit(Op::Fence { site, scope: *scope }),
             Ptx::ConvertAddress { space, to_generic, dst, src } => {
                 self.convert_address(*space, *to_generic, *dst, *src);
             }

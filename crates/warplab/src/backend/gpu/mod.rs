@@ -230,6 +230,7 @@ impl Backend for Gpu {
                 registers: Some(get(FunctionAttribute::NumRegisters)?),
                 static_shared: get(FunctionAttribute::SharedMemorySizeBytes)?,
                 max_threads: Some(get(FunctionAttribute::MaxThreadsPerBlock)?),
+                indexing: None,
             })
         })
     }
