@@ -28,14 +28,14 @@ void require(bool holds, const char *what) {
 void check(cudaError_t result) { require(result == cudaSuccess, cudaGetErrorString(result)); }
 
 // The method of crates/warplab/src/backend/gpu/timing.rs.
-void report(const std::string &name, const Run &run) {
+double microseconds(const Run &run, cudaStream_t stream = nullptr) {
   cudaEvent_t start, end;
   check(cudaEventCreate(&start));
   check(cudaEventCreate(&end));
   auto microseconds_per_run = [&](int runs) {
-    check(cudaEventRecord(start));
+    check(cudaEventRecord(start, stream));
     for (int i = 0; i < runs; i++) run();
-    check(cudaEventRecord(end));
+    check(cudaEventRecord(end, stream));
     check(cudaEventSynchronize(end));
     check(cudaGetLastError());
     float milliseconds;
@@ -48,8 +48,12 @@ void report(const std::string &name, const Run &run) {
   double times[7];
   for (double &time : times) time = microseconds_per_run(runs);
   std::sort(times, times + 7);
-  std::printf("%s\t%f\n", name.c_str(), times[3]);
+  return times[3];
 }
+
+void print(const std::string &name, double time) { std::printf("%s\t%f\n", name.c_str(), time); }
+
+void report(const std::string &name, const Run &run) { print(name, microseconds(run)); }
 
 __host__ __device__ float sample(size_t i) {
   size_t mixed = (i + 1) * 0x9e3779b97f4a7c15;
@@ -66,9 +70,9 @@ struct Floats {
   }
 };
 
-// Runs once on fresh values, holds every element against `expected`, and only then times.
+// Runs once on fresh values, and holds every element against `expected`.
 template <class Expected>
-void measure(const std::string &name, Floats &result, Expected expected, const Run &run) {
+void verify(Floats &result, Expected expected, const Run &run) {
   result.reset(0);
   run();
   const float *actual = result.data;
@@ -76,6 +80,11 @@ void measure(const std::string &name, Floats &result, Expected expected, const R
   auto right = [=] __device__(size_t i) -> bool { return actual[i] == expected(i); };
   require(thrust::all_of(thrust::device, first, first + result.values.size(), right),
           "wrong result");
+}
+
+template <class Expected>
+void measure(const std::string &name, Floats &result, Expected expected, const Run &run) {
+  verify(result, expected, run);
   report(name, run);
 }
 
@@ -133,6 +142,32 @@ void scale(size_t n) {
           [&] { check(cub::DeviceTransform::Transform(data.data, data.data, n, multiply)); });
 }
 
+// The cost of one launch of `scale`, plain and as one of a graph's thousand.
+void launches(size_t n) {
+  const int count = 1000, block = 256;
+  Floats data(n, 0);
+  cudaStream_t stream;
+  check(cudaStreamCreate(&stream));
+  auto launch = [&](float factor) {
+    scale_quads<<<blocks_for(n, block * 4), block, 0, stream>>>(data.data, factor, n);
+  };
+  auto negated = [=] __device__(size_t i) -> float { return -sample(i); };
+  Run plain = [&] { launch(-1); };
+  verify(data, negated, plain);
+  print("plain", microseconds(plain, stream));
+
+  // An odd number of changes of sign, so that a graph which did nothing would be seen.
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  for (int i = 0; i < count; i++) launch(i == 0 ? 1 : -1);
+  check(cudaStreamEndCapture(stream, &graph));
+  check(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+  Run replay = [&] { check(cudaGraphLaunch(executable, stream)); };
+  verify(data, negated, replay);
+  print("graph", microseconds(replay, stream) / count);
+}
+
 void add(size_t n) {
   Floats a(n, n), b(n, 2 * n), sum(n, 0);
   auto expected = [=] __device__(size_t i) -> float { return sample(n + i) + sample(2 * n + i); };
@@ -173,12 +208,13 @@ void transpose(size_t n) {
 }
 
 int main(int count, char **words) {
-  require(count == 3, "usage: peers scale|add|matrix-add|reduce|transpose N");
+  require(count == 3, "usage: peers scale|add|matrix-add|reduce|transpose|launches N");
   std::string command = words[1];
   size_t n = std::stoull(words[2]);
   if (command == "scale") scale(n);
   else if (command == "add" || command == "matrix-add") add(n);
   else if (command == "reduce") reduce(n);
   else if (command == "transpose") transpose(n);
+  else if (command == "launches") launches(n);
   else require(false, "unknown command");
 }

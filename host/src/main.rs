@@ -22,5 +22,9 @@ fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(usage) => return render::usage(&usage, cli::asks_for_json()),
     };
+    if cli.is_launch_command() {
+        // SAFETY: no other thread has started.
+        unsafe { device::ask_for_one_queue() };
+    }
     render::finish(cli.run(), cli.global.json)
 }

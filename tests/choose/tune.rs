@@ -123,9 +123,15 @@ mod gpu {
 
     #[test]
     #[ignore = "needs a GPU"]
-    fn overhead_verifies_and_times_both_ways() {
+    fn overhead_verifies_and_times_each_way() {
         let report = warplab("overhead --device gpu --passes 100").json(0);
         assert_eq!([&report["many"]["launches"], &report["one"]["launches"]], [100, 1]);
-        assert!(["many", "one"].iter().all(|way| report[way]["time"]["median_us"].is_f64()));
+        assert_eq!(
+            [&report["graph"]["graph"], &report["many"]["graph"]],
+            [&json!(true), &json!(null)]
+        );
+        assert!(
+            ["many", "graph", "one"].iter().all(|way| report[way]["time"]["median_us"].is_f64())
+        );
     }
 }

@@ -30,12 +30,21 @@ fn out_of_memory_after_a_first_buffer() {
 #[test]
 fn a_failed_launch() {
     fails_cleanly(
-        "--inject cuStreamSynchronize=719",
+        // The first wait is the upload's.
+        "--inject cuStreamSynchronize:2=719",
         SCALE,
         1,
-        &["trapped or faulted", "--device sim"],
+        &["running `scale_tuned`", "trapped or faulted", "--device sim"],
     );
     fails_cleanly("--inject cuLaunchKernel=701", SCALE, 2, &["smaller block"]);
+}
+
+#[test]
+fn a_graph_that_cannot_be_built_or_run() {
+    for call in ["cuGraphAddKernelNode", "cuGraphLaunch"] {
+        let phrases = [&*format!("{call} gave code 999")];
+        fails_cleanly(&format!("--inject {call}=999"), "scale --n 9 --passes 3", 3, &phrases);
+    }
 }
 
 #[test]
@@ -66,14 +75,19 @@ fn no_device() {
 
 #[test]
 fn a_code_that_cust_does_not_know() {
-    fails_cleanly("--inject cuMemcpyDtoH_v2=4242", SCALE, 3, &["cuMemcpyDtoH_v2 gave code 4242"]);
+    fails_cleanly(
+        "--inject cuMemcpyDtoHAsync_v2=4242",
+        SCALE,
+        3,
+        &["cuMemcpyDtoHAsync_v2 gave code 4242"],
+    );
 }
 
 #[test]
 fn any_other_call_that_fails_is_named() {
     let calls = "cuDeviceGetCount cuDeviceGetName cuDeviceGetAttribute cuDevicePrimaryCtxRetain \
                  cuCtxSetCurrent cuStreamCreateWithPriority cuMemGetInfo_v2 cuModuleGetFunction \
-                 cuFuncGetAttribute cuMemcpyHtoD_v2";
+                 cuFuncGetAttribute cuMemAllocHost_v2 cuEventRecord cuMemcpyHtoDAsync_v2";
     for call in calls.split_whitespace() {
         fails_cleanly(
             &format!("--inject {call}=999"),

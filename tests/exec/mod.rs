@@ -7,6 +7,8 @@ mod ci;
 mod command;
 #[cfg(target_os = "linux")]
 mod faults;
+#[cfg(target_os = "linux")]
+mod pieces;
 
 use crate::support::warplab;
 use std::process::Command;

@@ -64,3 +64,13 @@ fn a_users_file_is_scaled_and_timed() {
     assert_eq!(folder.numbers("out.csv"), [[3.0, 4.0], [-6.0, 800.0]]);
     assert_eq!((&report["device"]["kind"], &report["time"]["batches"]), (&json!("gpu"), &json!(7)));
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_copies_are_timed_and_passes_run_as_a_graph() {
+    let report = verified_on_gpu("scale --n 40000003 --factor 1.001 --passes 1001");
+    let transfer = &report["transfer"];
+    assert_eq!([&transfer["upload_bytes"], &transfer["download_bytes"]], [160_000_012; 2]);
+    assert!(["upload_us", "download_us"].iter().all(|way| transfer[way].as_f64() > Some(0.0)));
+    assert_eq!((&report["graph"], &report["launches"]), (&json!(true), &json!(1001)));
+}

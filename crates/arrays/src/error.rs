@@ -14,7 +14,10 @@ pub struct DataError {
 impl DataError {
     /// Whether the machine is at fault rather than the file.
     pub fn is_out_of_memory(&self) -> bool {
-        matches!(self.problem, Problem::TooLarge { .. } | Problem::Refused { .. })
+        match &self.problem {
+            Problem::Write(error) => error.kind() == io::ErrorKind::OutOfMemory,
+            problem => matches!(problem, Problem::TooLarge { .. } | Problem::Refused { .. }),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reading a file, in whichever format its contents show.
 
-use crate::array::{self, Array, Buffer, Order};
+use crate::array::{self, Array, Buffer, Order, Reordered};
 use crate::element::ElementType;
 use crate::error::{DataError, Problem};
 use crate::store::{Contents, Store};
@@ -33,7 +33,7 @@ pub fn read_buffer(
             .reserve(bytes.len() as u128)
             .map_err(|problem| problem.at(path))?;
         reordered.resize(bytes.len(), 0);
-        array::reverse_axes(&bytes, &mut reordered, element.size(), shape.clone());
+        Reordered::new(&bytes, element.size(), &shape, order).copy_all(&mut reordered);
         bytes = reordered;
         notices.push(format!("{}: rearranged from Fortran order to C order", path.display()));
     }

@@ -8,7 +8,7 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-enum Format {
+pub(super) enum Format {
     Npy,
     Text { separator: char },
 }
@@ -80,7 +80,7 @@ fn write_view(path: &Path, view: &View) -> Result<(), DataError> {
     })
 }
 
-fn format_for(path: &Path, rank: usize) -> Result<Format, DataError> {
+pub(super) fn format_for(path: &Path, rank: usize) -> Result<Format, DataError> {
     let separator = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("npy") => return Ok(Format::Npy),
         Some("csv") => ',',
@@ -133,7 +133,7 @@ fn descriptor(path: &Path) -> Option<u32> {
 }
 
 /// A temporary file, and the file beside it that it is to become.
-fn draft_for(path: &Path) -> io::Result<(Draft, PathBuf)> {
+pub(super) fn draft_for(path: &Path) -> io::Result<(Draft, PathBuf)> {
     let target = follow_links(path)?;
     let folder = target.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let existing = fs::metadata(&target).ok();

@@ -15,10 +15,13 @@ pub use crate::program::{Program, RegisterCounts};
 pub use crate::report::diagnostic::{Colour, MOST_SHOWN, diagnostic};
 pub use crate::sources::{Origin, SourceFile, Sources};
 
-use crate::backend::Work;
+use crate::backend::pieces::{Direction, Transfer};
+use crate::backend::{Request, Work};
 use crate::{Arguments, Buffer, Device, Error, ErrorKind, Kernel, Module, Result};
 use bytemuck::Pod;
+use std::ops::ControlFlow;
 use std::rc::Rc;
+use std::sync::OnceLock;
 use warplab_grid::{KernelNeeds, Launch, Shape};
 use warplab_ptx::Param;
 use warplab_sim::NeverWritten;
@@ -48,7 +51,18 @@ impl Device {
 
     /// Repeats these launches, one after another, to time them. `None` from a device with no clock.
     pub fn time(&self, calls: &[Call]) -> Result<Option<Timing>> {
-        self.backend.time(Work::Launches(calls.iter().map(|call| &call.request).collect()))
+        self.backend.time(Work::Launches(requests(calls)))
+    }
+
+    /// Runs these launches, one after another, as a CUDA graph. `None` from a device that has no
+    /// graphs, and so ran nothing.
+    pub fn run_graph(&self, calls: &[Call]) -> Result<Option<Observed>> {
+        self.backend.launch_graph(&requests(calls))
+    }
+
+    /// As [`Device::time`], with the launches in a graph that is built beforehand.
+    pub fn time_graph(&self, calls: &[Call]) -> Result<Option<Timing>> {
+        self.backend.time(Work::Graph(requests(calls)))
     }
 
     /// Times the driver's own copy between two buffers of one size: the yardstick for bandwidth.
@@ -63,6 +77,10 @@ impl Device {
             bytes: from.bytes(),
         })
     }
+}
+
+fn requests(calls: &[Call]) -> Vec<&Request> {
+    calls.iter().map(|call| &call.request).collect()
 }
 
 #[doc(hidden)]
@@ -151,6 +169,42 @@ impl<T: Pod> Buffer<T> {
         assert!(first + values.len() <= self.len(), "read past the end of a buffer");
         let from = self.address() + (first * size_of::<T>()) as u64;
         self.allocation.device.backend.read(from, bytemuck::cast_slice_mut(values))
+    }
+}
+
+/// Copies that hold a few pieces on the host, never the whole. The function gets each piece and the
+/// index of its first element, on any core and in any order. Both give the microseconds on the bus,
+/// or `None` from a device with no clock.
+#[doc(hidden)]
+impl Buffer<f32> {
+    pub fn upload_pieces<E: From<Error> + Send + Sync>(
+        &self,
+        make: impl Fn(usize, &mut [f32]) -> std::result::Result<(), E> + Sync,
+    ) -> std::result::Result<Option<f64>, E> {
+        self.transfer(Direction::Upload, make)
+    }
+
+    pub fn download_pieces<E: From<Error> + Send + Sync>(
+        &self,
+        take: impl Fn(usize, &[f32]) -> std::result::Result<(), E> + Sync,
+    ) -> std::result::Result<Option<f64>, E> {
+        self.transfer(Direction::Download, |first, piece| take(first, piece))
+    }
+
+    fn transfer<E: From<Error> + Send + Sync>(
+        &self,
+        direction: Direction,
+        each: impl Fn(usize, &mut [f32]) -> std::result::Result<(), E> + Sync,
+    ) -> std::result::Result<Option<f64>, E> {
+        let failure = OnceLock::new();
+        let each = &|first, piece: &mut [f32]| {
+            let Err(error) = each(first, piece) else { return ControlFlow::Continue(()) };
+            failure.get_or_init(|| error);
+            ControlFlow::Break(())
+        };
+        let transfer = Transfer { direction, address: self.address(), len: self.len(), each };
+        let time = self.allocation.device.backend.transfer(transfer)?;
+        failure.into_inner().map_or(Ok(time), Err)
     }
 }
 

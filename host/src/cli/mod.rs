@@ -76,6 +76,14 @@ enum Command {
 }
 
 impl Cli {
+    pub fn is_launch_command(&self) -> bool {
+        use Command::*;
+        matches!(
+            self.command,
+            Scale(_) | Add(_) | MatrixAdd(_) | Volume(_) | Reduce(_) | Transpose(_)
+        )
+    }
+
     pub fn run(&self) -> Result<Box<dyn Report>, Failure> {
         self.files.check()?;
         let global = &self.global;

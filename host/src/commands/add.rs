@@ -1,11 +1,11 @@
 //! `warplab add`: `sum[i] = a[i] + b[i]`.
 
-use super::launch::{self, LaunchReport, Operands, Request, ResultShape, Wanted};
+use super::launch::{self, LaunchReport, Wanted};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::parse;
 use crate::workload::{
-    DEFAULT_BLOCK, Layout, Plan, Planner, QUAD, Reference, Workload, bytes_moved,
+    DEFAULT_BLOCK, Input, Layout, Plan, Planner, QUAD, Reference, Workload, bytes_moved,
 };
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module};
@@ -27,15 +27,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<LaunchReport, Failure> {
-    let operands = Operands::gather(&args.options.input, Extent::line(args.n), Wanted::vectors(2))?;
-    let n = operands.len();
+    let started = launch::start(&args.options, Extent::line(args.n), Wanted::vectors(2), global)?;
+    let n = started.operands.len();
     let task = format!("add two vectors of {}", counted(n, "element"));
-    let workload = &Add { variant: args.variant, n, block: args.block };
-    launch::run(
-        Request { task, workload, operands, result: ResultShape::LikeInput },
-        &args.options,
-        global,
-    )
+    started.run(task, &Add { variant: args.variant, n, block: args.block })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -77,8 +72,8 @@ impl Workload for Add {
         Ok(vec![kernel.call(plan.layout.launch, (a, b, sum, self.n))?])
     }
 
-    fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {
-        reference(inputs)
+    fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure> {
+        Ok(reference(inputs))
     }
 }
 
@@ -94,7 +89,12 @@ pub(super) fn plan(kernel: &'static str, layout: Layout, elements: u64) -> Plan 
     }
 }
 
-pub(super) fn reference(inputs: &[Vec<f32>]) -> Reference<'_> {
-    let (a, b) = (inputs[0].as_slice(), inputs[1].as_slice());
-    Reference::exact(move |i| a[i] + b[i])
+pub(super) fn reference<'a>(inputs: &'a [Input]) -> Reference<'a> {
+    Reference::by_stretch(|first, sums| {
+        let mut b = vec![0.0; sums.len()];
+        inputs[0].read(first, sums)?;
+        inputs[1].read(first, &mut b)?;
+        sums.iter_mut().zip(b).for_each(|(a, b)| *a += b);
+        Ok(())
+    })
 }

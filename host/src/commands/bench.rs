@@ -70,13 +70,8 @@ fn time_variants(
     size: Extent,
     rows: &mut Vec<Row>,
 ) -> Result<(), Failure> {
-    let mut inputs = Vec::new();
     for variant in family.variants(size, None) {
-        let job = Job::new(kernels, variant.workload.as_ref())?;
-        if inputs.is_empty() {
-            inputs = job.sample_inputs(false)?;
-        }
-        let outcome = job.run(&inputs)?;
+        let outcome = Job::new(kernels, variant.workload.as_ref())?.run_built_in()?;
         rows.push(Row {
             command: name_of(family),
             variant: variant.name,

@@ -1,11 +1,11 @@
 //! `warplab matrix-add`: the sum of two matrices that lie in memory the same way.
 
 use super::add::{self, Add};
-use super::launch::{self, LaunchReport, Operands, Request, ResultShape, Wanted};
+use super::launch::{self, LaunchReport, ResultShape, Wanted};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::parse;
-use crate::workload::{Plan, Planner, Reference, Workload, element_count, flat_block};
+use crate::workload::{Input, Plan, Planner, Reference, Workload, element_count, flat_block};
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module};
 use warplab_arrays::Order;
@@ -35,20 +35,15 @@ pub fn run(args: &Args, global: &Global) -> Result<LaunchReport, Failure> {
         Major::Row => (Order::C, "row-major"),
         Major::Column => (Order::Fortran, "column-major"),
     };
-    let operands =
-        Operands::gather(&args.options.input, size, Wanted { count: 2, rank: 2, order })?;
-    let size = operands.size;
+    let wanted = Wanted { count: 2, rank: 2, order, result: ResultShape::LikeInput };
+    let started = launch::start(&args.options, size, wanted, global)?;
+    let size = started.operands.size;
     let task = format!(
         "add two {order_name} matrices, {} wide and {} high",
         grouped(size.x),
         grouped(size.y)
     );
-    let workload = &MatrixAdd { variant, size, major, block };
-    launch::run(
-        Request { task, workload, operands, result: ResultShape::LikeInput },
-        &args.options,
-        global,
-    )
+    started.run(task, &MatrixAdd { variant, size, major, block })
 }
 
 pub const DEFAULT_BLOCK: Dim3 = Dim3::new(16, 16, 1);
@@ -109,7 +104,7 @@ impl Workload for MatrixAdd {
         }])
     }
 
-    fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {
-        add::reference(inputs)
+    fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure> {
+        Ok(add::reference(inputs))
     }
 }

@@ -31,10 +31,14 @@ pub struct OverheadReport {
     pub passes: u32,
     /// A launch for each pass.
     pub many: Outcome,
+    /// The same launches, as a CUDA graph.
+    pub graph: Outcome,
     /// One launch that loops.
     pub one: Outcome,
     /// What each further launch added. `None` if that is lost in the spread of the times.
     pub per_launch_us: Option<f64>,
+    /// The same in the graph.
+    pub per_graph_launch_us: Option<f64>,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<OverheadReport, Failure> {
@@ -52,18 +56,27 @@ pub fn run(args: &Args, global: &Global) -> Result<OverheadReport, Failure> {
             device.reason
         )));
     }
-    let measure = |variant, grid| {
-        let workload = Scale { variant, n, factor: FACTOR, passes, block: DEFAULT_BLOCK, grid };
-        let job = Job::new(&kernels, &workload)?;
-        job.run(&job.sample_inputs(false)?)
+    let scale = Scale {
+        variant: Variant::Simple,
+        n,
+        factor: FACTOR,
+        passes,
+        block: DEFAULT_BLOCK,
+        grid: None,
     };
-    let many = measure(Variant::Simple, None)?;
-    // On the same grid, so that the two differ only in who repeats the work.
-    let one = measure(Variant::GridStride, Some(many.layout.launch.grid.x))?;
-    let times = many.time.zip(one.time).filter(|(many, one)| many.min_us > one.max_us);
-    let per_launch_us =
-        times.map(|(many, one)| (many.median_us - one.median_us) / f64::from(passes - 1));
-    Ok(OverheadReport { device, passes, many, one, per_launch_us })
+    let many = Job::new(&kernels, &scale)?.run_built_in()?;
+    let graph = Job::new(&kernels, &scale)?.with_graph().run_built_in()?;
+    // On the same grid, so that the ways differ only in who repeats the work.
+    let looping =
+        Scale { variant: Variant::GridStride, grid: Some(many.layout.launch.grid.x), ..scale };
+    let one = Job::new(&kernels, &looping)?.run_built_in()?;
+
+    let per_launch = |many: &Outcome| {
+        let times = many.time.zip(one.time).filter(|(many, one)| many.min_us > one.max_us);
+        times.map(|(many, one)| (many.median_us - one.median_us) / f64::from(passes - 1))
+    };
+    let (per_launch_us, per_graph_launch_us) = (per_launch(&many), per_launch(&graph));
+    Ok(OverheadReport { device, passes, many, graph, one, per_launch_us, per_graph_launch_us })
 }
 
 impl Report for OverheadReport {
@@ -78,6 +91,7 @@ impl Report for OverheadReport {
         page.blank();
         let rows = [
             self.row(format!("{} launches", grouped(self.passes)), &self.many),
+            self.row(format!("{} launches in a graph", grouped(self.passes)), &self.graph),
             self.row("1 launch that loops".into(), &self.one),
         ];
         page.table(&["way", "median", "least", "most", "per pass"], &rows, 1);
@@ -94,10 +108,16 @@ impl Report for OverheadReport {
             }
             (_, None) => page.line("A wrong result is not timed."),
         }
+        if let (Some(_), Some(cost)) = (self.per_launch_us, self.per_graph_launch_us) {
+            page.line(format_args!(
+                "In a CUDA graph, which the driver prepares once, each cost {}.",
+                microseconds(cost)
+            ));
+        }
     }
 
     fn is_clean(&self) -> bool {
-        self.many.is_clean() && self.one.is_clean()
+        [&self.many, &self.graph, &self.one].into_iter().all(Outcome::is_clean)
     }
 }
 

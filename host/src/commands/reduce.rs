@@ -1,12 +1,12 @@
 //! `warplab reduce`: the sum of a vector, in rounds: each launch leaves one sum a block, until one is left.
 
-use super::launch::{self, LaunchReport, Operands, Request, ResultShape, Wanted};
+use super::launch::{self, LaunchReport, ResultShape, Wanted};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::parse;
 use crate::workload::{
-    DEFAULT_BLOCK, FLOAT_BYTES, Layout, Plan, Planner, QUAD, Reference, Workload, bytes_moved,
-    samples,
+    DEFAULT_BLOCK, FLOAT_BYTES, Input, Layout, Plan, Planner, QUAD, Reference, Workload,
+    bytes_moved, samples,
 };
 use rayon::prelude::*;
 use warplab::internal::Call;
@@ -29,24 +29,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<LaunchReport, Failure> {
-    let mut operands =
-        Operands::gather(&args.options.input, Extent::line(args.n), Wanted::vectors(1))?;
-    if operands.values.iter().flatten().any(|values| may_overflow(values)) {
-        operands.notices.push("the values are so large that a partial sum may overflow f32".into());
-    }
-    let n = operands.len();
+    let wanted = Wanted { result: ResultShape::Sum, ..Wanted::vectors(1) };
+    let started = launch::start(&args.options, Extent::line(args.n), wanted, global)?;
+    let n = started.operands.len();
     let task = format!("sum {}", counted(n, "element"));
-    let workload = &Reduce { variant: args.variant, n, block: args.block };
-    launch::run(
-        Request { task, workload, operands, result: ResultShape::Sum },
-        &args.options,
-        global,
-    )
-}
-
-fn may_overflow(values: &[f32]) -> bool {
-    let magnitude: f64 = values.iter().map(|value| f64::from(value.abs())).sum();
-    magnitude.is_finite() && magnitude > f32::MAX.into()
+    started.run(task, &Reduce { variant: args.variant, n, block: args.block })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -162,8 +149,8 @@ impl Workload for Reduce {
         buffers.windows(2).map(call).collect()
     }
 
-    fn reference<'a>(&'a self, plan: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {
-        sum_within(&inputs[0], self.depth(plan))
+    fn reference<'a>(&'a self, plan: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure> {
+        sum_within(self.n as usize, |first, values| inputs[0].read(first, values), self.depth(plan))
     }
 
     fn sampler(&self) -> samples::Sampler {
@@ -173,7 +160,12 @@ impl Workload for Reduce {
 
 /// The sum in f64, and how far `depth` roundings to f32 can move it. The error follows the sizes
 /// of the terms and not of their sum, which may cancel to nothing.
-fn sum_within(values: &[f32], depth: u64) -> Reference<'static> {
+fn sum_within(
+    len: usize,
+    read: impl Fn(usize, &mut [f32]) -> Result<(), Failure> + Sync,
+    depth: u64,
+) -> Result<Reference<'static>, Failure> {
+    const CHUNK: usize = 1 << 16;
     const EXACT_UP_TO: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
     const ROUNDING: f64 = 1.0 / EXACT_UP_TO;
 
@@ -181,13 +173,18 @@ fn sum_within(values: &[f32], depth: u64) -> Reference<'static> {
     let term =
         |&value: &f32| (f64::from(value), f64::from(value.abs()), value as i32 as f32 == value);
     let nothing = (0.0, 0.0, true);
-    let parts: Vec<_> =
-        values.par_chunks(1 << 16).map(|chunk| chunk.iter().map(term).fold(nothing, add)).collect();
+    let part = |values: &mut Vec<f32>, first: usize| {
+        values.resize(CHUNK.min(len - first), 0.0);
+        read(first, values).map(|()| values.iter().map(term).fold(nothing, add))
+    };
+    let firsts = (0..len).into_par_iter().step_by(CHUNK);
+    let parts: Vec<_> = firsts.map_init(Vec::new, part).collect::<Result<_, _>>()?;
     let (expected, magnitude, all_whole) = parts.into_iter().fold(nothing, add);
 
     let is_exact = !magnitude.is_finite() || (all_whole && magnitude <= EXACT_UP_TO);
     let tolerance = if is_exact { 0.0 } else { (depth as f64 * ROUNDING).exp_m1() * magnitude };
-    Reference::Near { expected, tolerance }
+    let may_overflow = magnitude.is_finite() && magnitude > f32::MAX.into();
+    Ok(Reference::Near { expected, tolerance, may_overflow })
 }
 
 #[cfg(test)]
@@ -195,7 +192,11 @@ mod tests {
     use super::*;
 
     fn accepts(values: &[f32], sum: f32) -> bool {
-        sum_within(values, 24).check(0, &[sum]).wrong == 0
+        let read = |first: usize, stretch: &mut [f32]| {
+            stretch.copy_from_slice(&values[first..][..stretch.len()]);
+            Ok(())
+        };
+        sum_within(values.len(), read, 24).unwrap().check(&[sum]).unwrap().wrong == 0
     }
 
     #[test]

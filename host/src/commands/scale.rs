@@ -3,11 +3,13 @@
 //! `plan` below chooses the grid, and `calls` passes the arguments. `workload/job.rs` uploads the
 //! data, runs those calls and checks the result. `examples/scale.rs` does the same in plain cust.
 
-use super::launch::{self, LaunchReport, Operands, Request, ResultShape, Wanted};
+use super::launch::{self, LaunchReport, Wanted};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::parse;
-use crate::workload::{DEFAULT_BLOCK, Plan, Planner, QUAD, Reference, Workload, bytes_moved};
+use crate::workload::{
+    DEFAULT_BLOCK, Input, Plan, Planner, QUAD, Reference, Workload, bytes_moved,
+};
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module};
 use warplab_grid::{Dim3, Extent, counted, grouped};
@@ -41,17 +43,12 @@ pub struct Args {
 
 pub fn run(args: &Args, global: &Global) -> Result<LaunchReport, Failure> {
     let Args { n, factor, block, grid, variant, passes, .. } = *args;
-    let operands = Operands::gather(&args.options.input, Extent::line(n), Wanted::vectors(1))?;
-    let n = operands.len();
+    let started = launch::start(&args.options, Extent::line(n), Wanted::vectors(1), global)?;
+    let n = started.operands.len();
     let times =
         if passes > 1 { format!(", {} times over", grouped(passes)) } else { String::new() };
     let task = format!("multiply {} by {factor:?}{times}", counted(n, "element"));
-    let workload = &Scale { variant, n, factor, passes, block, grid };
-    launch::run(
-        Request { task, workload, operands, result: ResultShape::LikeInput },
-        &args.options,
-        global,
-    )
+    started.run(task, &Scale { variant, n, factor, passes, block, grid })
 }
 
 pub fn passes(text: &str) -> Result<u32, String> {
@@ -123,8 +120,13 @@ impl Workload for Scale {
         })
     }
 
-    fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {
-        let data = inputs[0].as_slice();
-        Reference::exact(move |i| (0..self.passes).fold(data[i], |value, _| value * self.factor))
+    fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure> {
+        Ok(Reference::by_stretch(|first, values| {
+            inputs[0].read(first, values)?;
+            for _ in 0..self.passes {
+                values.iter_mut().for_each(|value| *value *= self.factor);
+            }
+            Ok(())
+        }))
     }
 }

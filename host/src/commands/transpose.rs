@@ -1,10 +1,12 @@
 //! `warplab transpose`: `output[x][y] = input[y][x]`.
 
-use super::launch::{self, LaunchReport, Operands, Request, ResultShape, Wanted};
+use super::launch::{self, LaunchReport, ResultShape, Wanted};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::parse;
-use crate::workload::{Plan, Planner, Reference, Workload, bytes_moved, element_count, flat_block};
+use crate::workload::{
+    Input, Plan, Planner, Reference, Workload, bytes_moved, element_count, flat_block,
+};
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module};
 use warplab_arrays::Order;
@@ -26,19 +28,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<LaunchReport, Failure> {
-    let operands = Operands::gather(
-        &args.options.input,
-        args.size,
-        Wanted { count: 1, rank: 2, order: Order::C },
-    )?;
-    let size = operands.size;
+    let wanted = Wanted { count: 1, rank: 2, order: Order::C, result: ResultShape::Transposed };
+    let started = launch::start(&args.options, args.size, wanted, global)?;
+    let size = started.operands.size;
     let task = format!("transpose a matrix {} wide and {} high", grouped(size.x), grouped(size.y));
-    let workload = &Transpose { variant: args.variant, size, block: args.block };
-    launch::run(
-        Request { task, workload, operands, result: ResultShape::Transposed },
-        &args.options,
-        global,
-    )
+    started.run(task, &Transpose { variant: args.variant, size, block: args.block })
 }
 
 // These mirror the constants in kernels-gpu/src/transpose.rs.
@@ -111,9 +105,15 @@ impl Workload for Transpose {
         Ok(vec![kernel.call(plan.layout.launch, (input, output, self.size.x, self.size.y))?])
     }
 
-    fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {
-        let (input, width, height) =
-            (inputs[0].as_slice(), self.size.x as usize, self.size.y as usize);
-        Reference::exact(move |i| input[i % height * width + i / height])
+    fn reference<'a>(&'a self, plan: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure> {
+        let input = inputs[0].whole(plan.elements)?;
+        Ok(Reference::by_stretch(move |first, values| {
+            warplab_arrays::transposed(&input, &[self.size.y, self.size.x], first, values);
+            Ok(())
+        }))
+    }
+
+    fn reference_needs_whole_inputs(&self) -> bool {
+        true
     }
 }

@@ -1,10 +1,10 @@
 //! `warplab volume`: `data[z][y][x] += x + 10y + 100z`.
 
-use super::launch::{self, LaunchReport, Operands, Request, ResultShape, Wanted};
+use super::launch::{self, LaunchReport, ResultShape, Wanted};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::parse;
-use crate::workload::{Plan, Planner, Reference, Workload, bytes_moved, element_count};
+use crate::workload::{Input, Plan, Planner, Reference, Workload, bytes_moved, element_count};
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module};
 use warplab_arrays::Order;
@@ -23,19 +23,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<LaunchReport, Failure> {
-    let operands = Operands::gather(
-        &args.options.input,
-        args.size,
-        Wanted { count: 1, rank: 3, order: Order::C },
-    )?;
-    let size = operands.size;
+    let wanted = Wanted { count: 1, rank: 3, order: Order::C, result: ResultShape::LikeInput };
+    let started = launch::start(&args.options, args.size, wanted, global)?;
+    let size = started.operands.size;
     let task = format!("add x + 10y + 100z to a volume of {}x{}x{}", size.x, size.y, size.z);
-    let workload = &Volume { size, block: args.block };
-    launch::run(
-        Request { task, workload, operands, result: ResultShape::LikeInput },
-        &args.options,
-        global,
-    )
+    started.run(task, &Volume { size, block: args.block })
 }
 
 pub const DEFAULT_BLOCK: Dim3 = Dim3::new(32, 4, 2);
@@ -64,12 +56,15 @@ impl Workload for Volume {
         Ok(vec![kernel.call(plan.layout.launch, (&buffers[0], x, y, z))?])
     }
 
-    fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a> {
-        let (data, width, height) =
-            (inputs[0].as_slice(), self.size.x as usize, self.size.y as usize);
-        Reference::exact(move |i| {
-            let (x, y, z) = (i % width, i / width % height, i / width / height);
-            data[i] + (x + 10 * y + 100 * z) as f32
-        })
+    fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure> {
+        let (width, height) = (self.size.x as usize, self.size.y as usize);
+        Ok(Reference::by_stretch(move |first, values| {
+            inputs[0].read(first, values)?;
+            for (i, value) in (first..).zip(values) {
+                let (x, y, z) = (i % width, i / width % height, i / width / height);
+                *value += (x + 10 * y + 100 * z) as f32;
+            }
+            Ok(())
+        }))
     }
 }

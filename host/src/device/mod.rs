@@ -102,3 +102,17 @@ pub fn open_gpu(number: Option<u32>, reason: &str) -> Result<Device, Failure> {
     let (reason, catch_output) = (reason.into(), Some(printed::printed_during as _));
     Ok(Device::open_gpu(GpuSettings { number, reason, catch_output })?)
 }
+
+/// The driver sets up eight hardware queues unless it is told otherwise, and that is a third of its
+/// start and end. One is enough for a job whose kernels all run on one stream.
+///
+/// # Safety
+///
+/// No other thread may be running, since this changes the environment.
+pub unsafe fn ask_for_one_queue() {
+    const VARIABLE: &str = "CUDA_DEVICE_MAX_CONNECTIONS";
+    if std::env::var_os(VARIABLE).is_none() {
+        // SAFETY: the caller's promise.
+        unsafe { std::env::set_var(VARIABLE, "1") };
+    }
+}

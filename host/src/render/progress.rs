@@ -1,14 +1,18 @@
-//! How far a long simulation has got, on standard error: a bar on a terminal, else a line now and then.
+//! How far long work has got, on standard error: a bar on a terminal, else a line now and then.
 
-use super::text::plain;
+use super::text::{bytes, plain};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::IsTerminal;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 use warplab_grid::{counted, grouped};
 
 const BEFORE_BAR: Duration = Duration::from_millis(500);
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 /// The bar goes when this is dropped.
 #[derive(Default)]
@@ -25,30 +29,81 @@ impl SimulationBar {
     pub fn show(&self, kernel: &str, done: u64, blocks: u64) {
         // Another core is showing nearly the same figure.
         let Ok(mut state) = self.0.try_lock() else { return };
-        let quiet_for = state.quiet_since.get_or_insert_with(Instant::now).elapsed();
+        state.show("simulating", Some((done, blocks)), || {
+            format!("{}, {} of {}", plain(kernel), grouped(done), counted(blocks, "block"))
+        });
+    }
+}
+
+/// Bytes done, which any core may add to.
+#[derive(Default)]
+pub struct Done(AtomicU64);
+
+impl Done {
+    pub fn add(&self, bytes: usize) {
+        self.0.fetch_add(bytes as u64, Relaxed);
+    }
+}
+
+/// Runs work that counts its way through `total` bytes.
+pub fn counting<T>(doing: &str, total: u64, work: impl FnOnce(&Done) -> T) -> T {
+    let done = Done::default();
+    let show = |state: &mut State| {
+        let done = done.0.load(Relaxed);
+        state.show(doing, Some((done, total)), || format!("{} of {}", bytes(done), bytes(total)));
+    };
+    watched(show, || work(&done))
+}
+
+/// Runs work that cannot say how far it has got.
+pub fn waiting<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let so_far = || format!("for {} s", start.elapsed().as_secs());
+    watched(|state| state.show(doing, None, so_far), work)
+}
+
+fn watched<T>(show: impl Fn(&mut State) + Send, work: impl FnOnce() -> T) -> T {
+    thread::scope(|scope| {
+        let (_at_work, ended) = mpsc::channel::<()>();
+        // With no thread to spare, the work goes on unwatched.
+        let _ = thread::Builder::new().spawn_scoped(scope, move || {
+            let mut state = State { quiet_since: Some(Instant::now()), bar: None };
+            while ended.recv_timeout(BETWEEN_LOOKS) == Err(RecvTimeoutError::Timeout) {
+                show(&mut state);
+            }
+        });
+        work()
+    })
+}
+
+impl State {
+    /// `share` is what is done, and the whole.
+    fn show(&mut self, doing: &str, share: Option<(u64, u64)>, text: impl Fn() -> String) {
+        let quiet_for = self.quiet_since.get_or_insert_with(Instant::now).elapsed();
         if quiet_for < BEFORE_BAR {
             return;
         }
-        let text =
-            || format!("{}, {} of {}", plain(kernel), grouped(done), counted(blocks, "block"));
         if std::io::stderr().is_terminal() {
-            let bar = state.bar.get_or_insert_with(bar);
-            bar.update(|bar| {
-                bar.set_len(blocks);
-                bar.set_pos(done);
-            });
+            let bar = self.bar.get_or_insert_with(|| bar(doing, share.is_some()));
+            if let Some((done, whole)) = share {
+                bar.update(|bar| {
+                    bar.set_len(whole);
+                    bar.set_pos(done);
+                });
+            }
             bar.set_message(text());
         } else if quiet_for >= BETWEEN_LINES {
-            super::note(&format!("simulating {}", text()));
-            state.quiet_since = None;
+            super::note(&format!("{doing} {}", text()));
+            self.quiet_since = None;
         }
     }
 }
 
-fn bar() -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("simulating [{bar:30}] {wide_msg}").expect("a valid template");
+fn bar(doing: &str, has_end: bool) -> ProgressBar {
+    let template = if has_end { "{prefix} [{bar:30}] {wide_msg}" } else { "{prefix} {wide_msg}" };
+    let style = ProgressStyle::with_template(template).expect("a valid template");
     ProgressBar::no_length()
         .with_style(style.progress_chars("=> "))
+        .with_prefix(plain(doing))
         .with_finish(ProgressFinish::AndClear)
 }

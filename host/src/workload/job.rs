@@ -1,15 +1,16 @@
 //! One run of a workload: plan, check the memory, upload, launch, verify, time.
+//!
+//! The device holds all the data, so the launch is the one that the report shows. The host holds a
+//! few pieces of it at a time.
 
-use super::{FLOAT_BYTES, Layout, Plan, Reference, Verdict, Workload, samples};
+use super::{FLOAT_BYTES, Input, Outcome, Plan, Reference, Transfer, Verdict, Workload};
 use crate::failure::Failure;
 use crate::memory;
-use serde::Serialize;
-use warplab::internal::{DeviceKind, Observed, Timing};
+use crate::render::progress;
+use std::sync::Mutex;
+use warplab::internal::{Call, DeviceKind, Observed, Timing};
 use warplab::{Buffer, Module};
 use warplab_grid::Shape;
-
-/// The result comes back in pieces of this many elements, so that the host need not hold all of it.
-const PIECE: u64 = 1 << 22;
 
 /// A workload whose launch is legal.
 pub struct Job<'a> {
@@ -18,122 +19,103 @@ pub struct Job<'a> {
     plan: Plan,
     /// Of the inputs and of the result, for pictures.
     shapes: Option<[Shape; 2]>,
+    wants_graph: bool,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Outcome {
-    pub kernel: &'static str,
-    pub elements: u64,
-    #[serde(flatten)]
-    pub layout: Layout,
-    pub launches: usize,
-    pub verified: bool,
-    pub verdict: Verdict,
-    pub bytes_moved: u64,
-    /// Of all the launches together. `None` on the simulator, and for a wrong result.
-    pub time: Option<Timing>,
-    pub gigabytes_per_second: Option<f64>,
-    #[serde(flatten)]
-    pub observed: Observed,
-}
-
-impl Outcome {
-    pub fn is_clean(&self) -> bool {
-        self.verified && !self.observed.has_errors()
-    }
-}
+/// Is given each piece of the result and the index of its first element, on any core and in any
+/// order. The verdict comes only after the last.
+pub type Keep<'a> = &'a (dyn Fn(usize, &[f32]) -> Result<(), Failure> + Sync);
 
 impl<'a> Job<'a> {
     pub fn new(kernels: &'a Module, workload: &'a dyn Workload) -> Result<Self, Failure> {
-        Ok(Self { kernels, workload, plan: workload.plan(kernels)?, shapes: None })
+        let plan = workload.plan(kernels)?;
+        Ok(Self { kernels, workload, plan, shapes: None, wants_graph: false })
     }
 
     pub fn with_shapes(self, inputs: Shape, result: Shape) -> Self {
         Self { shapes: Some([inputs, result]), ..self }
     }
 
-    /// Makes the built-in inputs, once it is known that the whole run fits.
-    pub fn sample_inputs(&self, keep_result: bool) -> Result<Vec<Vec<f32>>, Failure> {
-        let Plan { inputs, elements, .. } = self.plan;
-        self.check_memory(inputs.len() as u128 * u128::from(elements), keep_result)?;
-        (0..inputs.len())
-            .map(|operand| samples::generate(self.workload.sampler(), operand, elements))
-            .collect()
+    /// Several launches then go to a GPU as one CUDA graph.
+    pub fn with_graph(self) -> Self {
+        Self { wants_graph: true, ..self }
     }
 
-    pub fn run(&self, inputs: &[Vec<f32>]) -> Result<Outcome, Failure> {
-        self.execute(inputs, false).map(|(outcome, _)| outcome)
+    pub fn built_in_inputs(&self) -> Vec<Input<'static>> {
+        let sampler = self.workload.sampler();
+        (0..self.plan.inputs.len()).map(|operand| Input::BuiltIn { sampler, operand }).collect()
     }
 
-    /// Also returns the result if `keep_result` is set.
-    pub fn execute(
-        &self,
-        inputs: &[Vec<f32>],
-        keep_result: bool,
-    ) -> Result<(Outcome, Vec<f32>), Failure> {
+    /// Runs on built-in data, and keeps no result.
+    pub fn run_built_in(&self) -> Result<Outcome, Failure> {
+        let inputs = self.built_in_inputs();
+        self.check_memory(&inputs, 0)?;
+        self.run(&inputs, &|_, _| Ok(()))
+    }
+
+    /// Refuses a run that cannot fit, with this many copies of its result kept on the host.
+    pub fn check_memory(&self, inputs: &[Input], copies_kept: u8) -> Result<(), Failure> {
+        let Plan { outputs, elements, .. } = &self.plan;
+        let output_floats: u128 = outputs.iter().map(|&(_, len)| u128::from(len)).sum();
+        let on_device = inputs.len() as u128 * u128::from(*elements) + output_floats;
+        let mut on_host = u128::from(copies_kept) * u128::from(self.plan.result_len());
+        if self.workload.reference_needs_whole_inputs() {
+            let to_read = inputs.iter().filter(|input| input.held().is_none()).count();
+            on_host += to_read as u128 * u128::from(*elements);
+        }
+        let float = u128::from(FLOAT_BYTES);
+        memory::check(self.kernels.device(), on_device * float, on_host * float)
+    }
+
+    pub fn run(&self, inputs: &[Input], keep: Keep) -> Result<Outcome, Failure> {
         let Self { kernels, workload, plan, .. } = self;
-        let device = kernels.device();
-        self.check_memory(0, keep_result)?;
-        let buffers = self.upload(inputs)?;
+        let buffers = self.allocate()?;
+        let upload_us = upload(inputs, &buffers)?;
         let calls = if plan.elements == 0 {
             Vec::new()
         } else {
             workload.calls(&kernels.kernel(plan.kernel)?, plan, &buffers)?
         };
+        let (observed, graph) = self.launch(&calls)?;
 
-        // The simulator's report has counters even if nothing is launched.
-        let counters = (device.info().kind == DeviceKind::Sim).then(Default::default);
-        let mut observed = Observed { counters, ..Observed::default() };
-        for call in &calls {
-            observed.absorb(call.run()?);
-            if observed.halted {
-                break;
-            }
-        }
-
-        let mut result = memory::zeros(self.result_held(keep_result))?;
-        let verdict =
-            verify(&buffers[buffers.len() - 1], &workload.reference(plan, inputs), &mut result)?;
+        let (result, reference) = (&buffers[buffers.len() - 1], workload.reference(plan, inputs)?);
+        let (verdict, download_us) = verify(result, &reference, keep)?;
         let verified = verdict.wrong == 0;
         // Timing runs the kernel many times more, so it comes after the result has been read.
-        let time = if verified && !calls.is_empty() { device.time(&calls)? } else { None };
+        let time = if verified && !calls.is_empty() { self.time(&calls, graph)? } else { None };
 
-        let outcome = Outcome {
+        let transfer = upload_us.zip(download_us).map(|(upload_us, download_us)| Transfer {
+            upload_bytes: inputs.len() as u64 * buffers[0].bytes(),
+            upload_us,
+            download_bytes: result.bytes(),
+            download_us,
+        });
+        Ok(Outcome {
             kernel: plan.kernel,
             elements: plan.elements,
             layout: plan.layout,
             launches: calls.len(),
+            graph,
             verified,
             verdict,
+            may_overflow: matches!(reference, Reference::Near { may_overflow: true, .. }),
             bytes_moved: plan.bytes_moved,
             time,
             gigabytes_per_second: time.map(|time| time.gigabytes_per_second(plan.bytes_moved)),
+            transfer: transfer.filter(|_| !calls.is_empty()),
             observed,
-        };
-        Ok((outcome, if keep_result { result } else { Vec::new() }))
+        })
     }
 
-    fn result_held(&self, keep_result: bool) -> u64 {
-        self.plan.result_len().min(if keep_result { u64::MAX } else { PIECE })
-    }
-
-    fn check_memory(&self, floats_to_make: u128, keep_result: bool) -> Result<(), Failure> {
-        let Plan { inputs, outputs, elements, .. } = &self.plan;
-        let output_floats: u128 = outputs.iter().map(|&(_, len)| u128::from(len)).sum();
-        let on_device = inputs.len() as u128 * u128::from(*elements) + output_floats;
-        let on_host = floats_to_make + u128::from(self.result_held(keep_result));
-        let float = u128::from(FLOAT_BYTES);
-        memory::check(self.kernels.device(), on_device * float, on_host * float)
-    }
-
-    fn upload(&self, inputs: &[Vec<f32>]) -> Result<Vec<Buffer<f32>>, Failure> {
+    /// The inputs, then the outputs.
+    fn allocate(&self) -> Result<Vec<Buffer<f32>>, Failure> {
         // Every float starts as a NaN, so that one which no thread writes cannot pass for a result.
         // Nothing is launched for no elements, and their sum is zero.
         let blank = if self.plan.elements == 0 { 0 } else { 0xff };
         let device = self.kernels.device();
         let mut buffers = Vec::new();
-        for (name, values) in self.plan.inputs.iter().zip(inputs) {
-            buffers.push(self.shaped(device.upload(name, values)?, 0));
+        for name in self.plan.inputs {
+            buffers.push(self.shaped(device.uninitialized(name, self.plan.elements as usize)?, 0));
         }
         for &(name, len) in &self.plan.outputs {
             let buffer = device.uninitialized(name, len as usize)?;
@@ -150,21 +132,72 @@ impl<'a> Job<'a> {
             _ => buffer,
         }
     }
+
+    /// Also says whether the launches ran as a graph.
+    fn launch(&self, calls: &[Call]) -> Result<(Observed, bool), Failure> {
+        let device = self.kernels.device();
+        // The simulator's report has counters even if nothing is launched.
+        let counters = (device.info().kind == DeviceKind::Sim).then(Default::default);
+        let mut observed = Observed { counters, ..Observed::default() };
+        self.waiting("running", || {
+            if self.wants_graph
+                && calls.len() > 1
+                && let Some(all) = device.run_graph(calls)?
+            {
+                observed.absorb(all);
+                return Ok((observed, true));
+            }
+            for call in calls {
+                observed.absorb(call.run()?);
+                if observed.halted {
+                    break;
+                }
+            }
+            Ok((observed, false))
+        })
+    }
+
+    fn time(&self, calls: &[Call], graph: bool) -> warplab::Result<Option<Timing>> {
+        let device = self.kernels.device();
+        self.waiting("timing", || if graph { device.time_graph(calls) } else { device.time(calls) })
+    }
+
+    /// The simulator shows its own progress, and a GPU tells of none.
+    fn waiting<T>(&self, doing: &str, work: impl FnOnce() -> T) -> T {
+        match self.kernels.device().info().kind {
+            DeviceKind::Gpu => progress::waiting(&format!("{doing} {}", self.plan.kernel), work),
+            DeviceKind::Sim => work(),
+        }
+    }
 }
 
-/// Reads `buffer` through `window`, which ends up with the whole of it if it is long enough.
+/// Gives the microseconds on the bus.
+fn upload(inputs: &[Input], buffers: &[Buffer<f32>]) -> Result<Option<f64>, Failure> {
+    progress::counting("uploading", inputs.len() as u64 * buffers[0].bytes(), |done| {
+        let upload_one = |(input, buffer): (&Input, &Buffer<f32>)| {
+            buffer.upload_pieces(|first, piece| {
+                input.read(first, piece).map(|()| done.add(size_of_val(piece)))
+            })
+        };
+        let times = inputs.iter().zip(buffers).map(upload_one).collect::<Result<Vec<_>, _>>()?;
+        Ok(times.into_iter().sum())
+    })
+}
+
+/// Also gives the microseconds on the bus.
 fn verify(
-    buffer: &Buffer<f32>,
+    result: &Buffer<f32>,
     reference: &Reference,
-    window: &mut [f32],
-) -> Result<Verdict, Failure> {
-    let len = buffer.len();
-    let mut verdict = Verdict::default();
-    for first in (0..len).step_by(window.len().max(1)) {
-        let piece_len = window.len().min(len - first);
-        let piece = &mut window[..piece_len];
-        buffer.read(first, piece)?;
-        verdict = verdict.followed_by(reference.check(first, piece));
-    }
-    Ok(verdict)
+    keep: Keep,
+) -> Result<(Verdict, Option<f64>), Failure> {
+    let verdicts = Mutex::new(Vec::new());
+    let time = progress::counting("verifying", result.bytes(), |done| {
+        result.download_pieces(|first, piece| {
+            let verdict = reference.check_piece(first, piece)?;
+            verdicts.lock().expect("no panic").push(verdict);
+            keep(first, piece).map(|()| done.add(size_of_val(piece)))
+        })
+    })?;
+    let verdicts = verdicts.into_inner().expect("no panic").into_iter();
+    Ok((verdicts.fold(Verdict::default(), Verdict::merged), time))
 }

@@ -1,13 +1,17 @@
 //! What the built-in computations share. Each, in its command's file, says how to launch it and what
 //! the answer is. A [`Job`] does the rest, the same way on any device.
 
+mod input;
 mod job;
 mod layout;
+mod outcome;
 pub mod samples;
 mod verify;
 
-pub use job::{Job, Outcome};
+pub use input::Input;
+pub use job::Job;
 pub use layout::{GridRule, Layout, Planner, QUAD};
+pub use outcome::{Outcome, Transfer};
 pub use verify::{Reference, Verdict};
 
 use crate::failure::Failure;
@@ -32,7 +36,12 @@ pub trait Workload {
     ) -> warplab::Result<Vec<Call>>;
 
     /// What the result must be, worked out on the CPU.
-    fn reference<'a>(&'a self, plan: &Plan, inputs: &'a [Vec<f32>]) -> Reference<'a>;
+    fn reference<'a>(&'a self, plan: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure>;
+
+    /// Whether the reference calls [`Input::whole`], which takes host memory.
+    fn reference_needs_whole_inputs(&self) -> bool {
+        false
+    }
 
     /// What makes the built-in data.
     fn sampler(&self) -> samples::Sampler {

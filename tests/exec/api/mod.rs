@@ -49,7 +49,7 @@ mod gpu {
 fn what_the_simulator_lacks_is_refused_and_named() {
     let steps = |cuda: &Cuda| {
         start(cuda);
-        cuda.gives(801, "cuGraphCreate", &[OUT, 0]);
+        cuda.gives(801, "cuMemPoolCreate", &[OUT, 0]);
         cuda.gives(801, "cuMemAllocManaged", &[OUT, 4, 1]);
         cuda.gives(209, "cuModuleLoadData", &[OUT, at(b"\x7fELF\x02\0")]);
         let ptx = contract::PTX.replace("trap;", "wgmma.fence.sync.aligned;");
@@ -74,7 +74,7 @@ fn what_the_simulator_lacks_is_refused_and_named() {
             &warnings,
             &[
                 "launched no kernel",
-                "cuGraphCreate",
+                "cuMemPoolCreate",
                 "cuMemAllocManaged",
                 "wgmma",
                 "`data` points to host",

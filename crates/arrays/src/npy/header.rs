@@ -42,6 +42,14 @@ impl Header {
         Self::parse(&String::from_utf8_lossy(&dictionary), (8 + width) as u64 + u64::from(length))
     }
 
+    pub fn count(&self) -> u128 {
+        self.shape.iter().fold(1, |count, &axis| u128::from(axis).saturating_mul(count))
+    }
+
+    pub fn data_bytes(&self) -> u128 {
+        self.count().saturating_mul(self.stored.size() as u128)
+    }
+
     fn parse(dictionary: &str, length: u64) -> Result<Self, Problem> {
         let dictionary = dictionary.replace('"', "'").replace(char::is_whitespace, "");
         let after = |key: &str| {

@@ -1,5 +1,6 @@
 mod npy;
 mod output;
+mod pieces;
 mod properties;
 mod text;
 

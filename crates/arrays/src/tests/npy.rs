@@ -2,7 +2,7 @@ use super::{assert_refused, read_bytes, scratch};
 use crate::{ElementType, Order, read_buffer, write};
 
 /// A file laid out as `numpy.save` lays it out.
-fn npy(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': {shape}, }}");
     [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), data].concat()
 }

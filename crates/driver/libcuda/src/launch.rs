@@ -29,13 +29,13 @@ entries! { call;
         shared: u32, stream: Handle, each: *const Host, extra: *const Host
     ) => {
         let shape = Shape { grid: [grid_x, grid_y, grid_z], block: [block_x, block_y, block_z], shared };
-        launch(call, function, shape, stream, Arguments { each, extra })
+        Prepared::new(call, function, shape, Arguments { each, extra })?.launch(call, stream)
     };
     cuLaunchKernelEx | cuLaunchKernelEx_ptsz(config: In<Config>, function: Handle, each: *const Host, extra: *const Host) => {
         let Config { grid, block, shared, stream, attribute_count: 0, .. } = config.get()? else {
             return Err(not_supported("launch attributes"));
         };
-        launch(call, function, Shape { grid, block, shared }, stream, Arguments { each, extra })
+        Prepared::new(call, function, Shape { grid, block, shared }, Arguments { each, extra })?.launch(call, stream)
     };
 
     // The flags of the second names are about caches, and are left unread.
@@ -55,11 +55,11 @@ entries! { call;
 }
 
 /// The two ways to pass a kernel's arguments.
-struct Arguments {
+pub struct Arguments {
     /// A pointer to each.
-    each: *const Host,
+    pub each: *const Host,
     /// Pairs of a key and a value, which name one packed buffer.
-    extra: *const Host,
+    pub extra: *const Host,
 }
 
 impl Arguments {
@@ -100,15 +100,28 @@ impl Arguments {
     }
 }
 
-fn launch(
-    call: &Entry,
+/// A launch with a copy of its arguments.
+pub struct Prepared {
     function: Handle,
     shape: Shape,
-    stream: Handle,
-    arguments: Arguments,
-) -> Answer<()> {
-    let parameters = Bytes(arguments.packed(&call.ask(Parameters { function })?.values)?);
-    let printed = call.ask(Launch { function, shape, stream, parameters })?.bytes.0;
+    parameters: Vec<u8>,
+}
+
+impl Prepared {
+    pub fn new(call: &Entry, function: Handle, shape: Shape, arguments: Arguments) -> Answer<Self> {
+        let parameters = arguments.packed(&call.ask(Parameters { function })?.values)?;
+        Ok(Self { function, shape, parameters })
+    }
+
+    pub fn launch(&self, call: &Entry, stream: Handle) -> Answer<()> {
+        let Self { function, shape: Shape { grid, block, shared }, ref parameters } = *self;
+        let (shape, parameters) = (Shape { grid, block, shared }, Bytes(parameters.clone()));
+        print(call.ask(Launch { function, shape, stream, parameters })?.bytes.0);
+        Ok(())
+    }
+}
+
+fn print(printed: Vec<u8>) {
     if !printed.is_empty() {
         unsafe extern "C" {
             fn fflush(stream: *mut c_void) -> c_int;
@@ -118,7 +131,6 @@ fn launch(
         let mut out = std::io::stdout().lock();
         let _ = out.write_all(&printed).and_then(|()| out.flush());
     }
-    Ok(())
 }
 
 /// The largest block that keeps the most threads resident, and the grid that fills the device.

@@ -1,6 +1,6 @@
 //! `libcuda.so.1`: hands each driver call to the `warplab exec` that started the program.
 //!
-//! All state is the server's. This side only reads and writes the program's own memory, and relies
+//! All state but graphs is the server's. This side only reads and writes the program's own memory, and relies
 //! on what the driver API asks of every caller: a pointer that is not null is valid for its use.
 #![cfg(target_os = "linux")]
 #![allow(non_snake_case, reason = "the names are those of cuda.h")]
@@ -10,6 +10,7 @@ mod context;
 mod copy;
 mod device;
 mod entry;
+mod graph;
 mod image;
 mod launch;
 mod link;

@@ -3,11 +3,13 @@
 
 #[cfg(feature = "cust")]
 pub mod gpu;
+pub mod pieces;
 pub mod sim;
 
 use crate::error::Result;
 use crate::program::Program;
 use crate::sources::Sources;
+use pieces::Transfer;
 use serde::Serialize;
 use std::sync::Arc;
 use warplab_grid::{KernelNeeds, Launch, Limits, Shape};
@@ -21,7 +23,7 @@ use warplab_sim::observe::Watcher;
 pub type Address = u64;
 
 /// A program that a device has loaded. It stays until the device is dropped.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ModuleId(usize);
 
 pub trait Backend {
@@ -34,6 +36,10 @@ pub trait Backend {
     fn write(&self, to: Address, bytes: &[u8]) -> Result<()>;
     fn read(&self, from: Address, bytes: &mut [u8]) -> Result<()>;
     fn fill(&self, to: Address, bytes: u64, value: u8) -> Result<()>;
+    /// Copies a piece at a time. Gives the microseconds on the bus, if there is a bus and a clock.
+    fn transfer(&self, transfer: Transfer) -> Result<Option<f64>> {
+        transfer.in_turns(self).map(|()| None)
+    }
     /// Those of these bytes that nothing has written. A GPU cannot tell.
     fn unwritten(&self, _from: Address, _bytes: u64) -> Option<NeverWritten> {
         None
@@ -48,6 +54,10 @@ pub trait Backend {
 
     /// Runs the kernel to its end.
     fn launch(&self, request: &Request, watcher: Option<&mut dyn Watcher>) -> Result<Observed>;
+    /// Runs these one after another, as a CUDA graph. `None`, and nothing runs, without graphs.
+    fn launch_graph(&self, _requests: &[&Request]) -> Result<Option<Observed>> {
+        Ok(None)
+    }
     /// Repeats the work to time it. `None` from a device that has no clock.
     fn time(&self, work: Work) -> Result<Option<Timing>>;
 }
@@ -76,9 +86,19 @@ pub struct Request {
     pub args: Vec<Vec<u8>>,
 }
 
+impl PartialEq for Request {
+    fn eq(&self, other: &Self) -> bool {
+        let (own, theirs) = (&self.kernel, &other.kernel);
+        (own.module, &own.name, own.cooperative, self.launch, &self.args)
+            == (theirs.module, &theirs.name, theirs.cooperative, other.launch, &other.args)
+    }
+}
+
 pub enum Work<'a> {
     /// These, one after another.
     Launches(Vec<&'a Request>),
+    /// The same, as a CUDA graph.
+    Graph(Vec<&'a Request>),
     /// The driver's own copy from one buffer to another.
     Copy { from: Address, to: Address, bytes: u64 },
 }

@@ -3,7 +3,7 @@
 use crate::failure::Failure;
 use crate::memory;
 use std::path::{Path, PathBuf};
-use warplab_arrays::{Array, Order};
+use warplab_arrays::{Order, Reader};
 use warplab_grid::Extent;
 
 pub struct Operands {
@@ -12,22 +12,29 @@ pub struct Operands {
     /// The shape with x first.
     pub size: Extent,
     pub order: Order,
-    /// `None` for built-in data, which is made only once the launch is known to fit.
-    pub values: Option<Vec<Vec<f32>>>,
-    pub notices: Vec<String>,
+    /// Empty for built-in data.
+    pub files: Vec<Reader>,
 }
 
-/// What a command wants of its inputs.
+/// What a command wants of its inputs, and what it makes of them.
 pub struct Wanted {
     pub count: usize,
     /// The axes that the kernel tells apart. With 1 it takes any shape, element by element.
     pub rank: usize,
     pub order: Order,
+    pub result: ResultShape,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ResultShape {
+    LikeInput,
+    Transposed,
+    Sum,
 }
 
 impl Wanted {
     pub fn vectors(count: usize) -> Self {
-        Self { count, rank: 1, order: Order::C }
+        Self { count, rank: 1, order: Order::C, result: ResultShape::LikeInput }
     }
 
     fn size_of(&self, shape: &[u64]) -> Extent {
@@ -50,10 +57,10 @@ impl Wanted {
 }
 
 impl Operands {
-    /// Reads the files, or with none stands for built-in data of `size`.
-    pub fn gather(paths: &[PathBuf], size: Extent, wanted: Wanted) -> Result<Self, Failure> {
+    /// Opens the files, or with none stands for built-in data of `size`.
+    pub fn gather(paths: &[PathBuf], size: Extent, wanted: &Wanted) -> Result<Self, Failure> {
         if paths.is_empty() {
-            return Self::built_in(size, &wanted);
+            return Self::built_in(size, wanted);
         }
         if paths.len() != wanted.count {
             let times = if wanted.count == 1 {
@@ -64,33 +71,30 @@ impl Operands {
             return Err(Failure::Usage(format!("this command takes {times}")));
         }
 
-        let mut notices = Vec::new();
-        let mut arrays: Vec<Array> = Vec::new();
+        let mut files: Vec<Reader> = Vec::new();
         for path in paths {
             // Half, since a change of order holds the array twice for a moment.
-            let (array, remarks) = warplab_arrays::read(path, memory::available() / 2)?;
-            if wanted.rank > 1 && array.shape.len() > wanted.rank {
+            let file = Reader::open(path, wanted.order, memory::available() / 2)?;
+            if wanted.rank > 1 && file.shape().len() > wanted.rank {
                 return Err(Failure::Input(format!(
                     "{}, and this command takes at most {} axes. Reshape it",
-                    described(path, &array),
+                    described(path, &file),
                     wanted.rank
                 )));
             }
-            if let Some(first) = arrays.first()
-                && !wanted.pairs(&first.shape, &array.shape)
+            if let Some(first) = files.first()
+                && !wanted.pairs(first.shape(), file.shape())
             {
                 return Err(Failure::Input(format!(
                     "{} and {}. The two must match",
                     described(&paths[0], first),
-                    described(path, &array)
+                    described(path, &file)
                 )));
             }
-            notices.extend(remarks);
-            arrays.push(array.into_order(wanted.order));
+            files.push(file);
         }
-        let shape = arrays[0].shape.clone();
-        let values = Some(arrays.into_iter().map(|array| array.values).collect());
-        Ok(Self { size: wanted.size_of(&shape), shape, order: wanted.order, values, notices })
+        let shape = files[0].shape().to_vec();
+        Ok(Self { size: wanted.size_of(&shape), shape, order: wanted.order, files })
     }
 
     fn built_in(size: Extent, wanted: &Wanted) -> Result<Self, Failure> {
@@ -100,14 +104,22 @@ impl Operands {
             )));
         }
         let shape = [size.z, size.y, size.x][3 - wanted.rank..].to_vec();
-        Ok(Self { shape, size, order: wanted.order, values: None, notices: Vec::new() })
+        Ok(Self { shape, size, order: wanted.order, files: Vec::new() })
     }
 
     pub fn len(&self) -> u64 {
         self.shape.iter().product()
     }
+
+    pub fn shape_of(&self, result: ResultShape) -> Vec<u64> {
+        match result {
+            ResultShape::LikeInput => self.shape.clone(),
+            ResultShape::Transposed => vec![self.size.x, self.size.y],
+            ResultShape::Sum => Vec::new(),
+        }
+    }
 }
 
-fn described(path: &Path, array: &Array) -> String {
-    format!("{} has the shape {}", path.display(), warplab_arrays::tuple(&array.shape))
+fn described(path: &Path, file: &Reader) -> String {
+    format!("{} has the shape {}", path.display(), warplab_arrays::tuple(file.shape()))
 }

@@ -5,7 +5,7 @@ use crate::render::Report;
 use crate::render::device::device_field;
 use crate::render::observed::observed;
 use crate::render::text::{BAD, GOOD, NOTICE, Page, bandwidth, bytes, microseconds, paint, plain};
-use crate::workload::{GridRule, Layout, Outcome, Verdict};
+use crate::workload::{GridRule, Layout, Outcome, Transfer, Verdict};
 use warplab::internal::Timing;
 use warplab_grid::{Axis, Dim3, Extent, counted, grouped};
 
@@ -29,6 +29,9 @@ impl Report for LaunchReport {
         if let Some(time) = &outcome.time {
             speed(page, time, outcome.bytes_moved);
         }
+        if let Some(copies) = &outcome.transfer {
+            page.field("transfer", transfer(copies, outcome.time));
+        }
         match (&self.output_file, self.output_written) {
             (Some(path), true) => page.field("wrote", plain(path)),
             (Some(path), false) => {
@@ -50,6 +53,9 @@ fn layout(page: &mut Page, outcome: &Outcome) {
     let Layout { launch, grid_rule, total_threads, idle_threads } = outcome.layout;
     let more = match outcome.launches {
         1 => String::new(),
+        launches if outcome.graph => {
+            format!(", the first of {} launches in a CUDA graph", grouped(launches as u64))
+        }
         launches => format!(", the first of {} launches", grouped(launches as u64)),
     };
     page.field("launch", format_args!("{launch}{more}"));
@@ -158,4 +164,50 @@ fn speed(page: &mut Page, time: &Timing, bytes_moved: u64) {
     );
     let rate = bandwidth(time.gigabytes_per_second(bytes_moved));
     page.field("bandwidth", format_args!("{rate}, for {} read and written", bytes(bytes_moved)));
+}
+
+fn transfer(copies: &Transfer, kernel: Option<Timing>) -> String {
+    let Transfer { upload_bytes, upload_us, download_bytes, download_us } = *copies;
+    let total = upload_us + download_us;
+    let ratio = match kernel.map(|kernel| total / kernel.median_us) {
+        Some(ratio @ 10.0..) => {
+            format!(", {} times the kernel's time", grouped(ratio.round() as u64))
+        }
+        Some(ratio @ 1.0..) => format!(", {ratio:.1} times the kernel's time"),
+        Some(ratio) => format!(", {:.1}% of the kernel's time", ratio * 100.0),
+        None => String::new(),
+    };
+    format!(
+        "{}{ratio}\n{} to the GPU in {}, and {} back in {}",
+        microseconds(total),
+        bytes(upload_bytes),
+        microseconds(upload_us),
+        bytes(download_bytes),
+        microseconds(download_us),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_copies_are_held_against_the_kernel() {
+        let copies = Transfer {
+            upload_bytes: 2 << 30,
+            upload_us: 40e3,
+            download_bytes: 4,
+            download_us: 10.0,
+        };
+        let beside = |median_us| {
+            let time =
+                Timing { median_us, min_us: 0.0, max_us: 0.0, batches: 7, runs_per_batch: 1 };
+            transfer(&copies, Some(time))
+        };
+        assert_eq!(
+            beside(500.0),
+            "40.010 ms, 80 times the kernel's time\n2 GiB to the GPU in 40.000 ms, and 4 B back in 10.00 µs"
+        );
+        assert!(beside(16e3).contains(", 2.5 times the") && beside(8e5).contains(", 5.0% of the"));
+    }
 }

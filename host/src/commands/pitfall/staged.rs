@@ -58,7 +58,7 @@ impl<'a> Staged<'a> {
         let result = self.output.to_vec()?;
 
         let (expected, values) = (&self.experiment.expected, &self.values);
-        let verdict = Reference::exact(|i| expected(values, i)).check(0, &result);
+        let verdict = Reference::by_element(|i| expected(values, i)).check(&result)?;
         let unwritten = result.iter().map(|value| value.to_ne_bytes() == [UNWRITTEN; 4]);
         let never_written = Gaps::find(unwritten, self.experiment.size, self.experiment.launch);
         Ok(Evidence { verdict, never_written, observed })

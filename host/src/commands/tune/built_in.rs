@@ -18,8 +18,6 @@ pub struct BuiltIn {
     family: Family,
     variant: String,
     size: Extent,
-    /// Made for the first shape, and used for all.
-    inputs: Vec<Vec<f32>>,
 }
 
 impl BuiltIn {
@@ -52,7 +50,7 @@ impl BuiltIn {
         }
         let kernel = kernels
             .kernel(workload(family, &variant, Extent::line(1), None)?.plan(&kernels)?.kernel)?;
-        Ok(Self { kernels, kernel, family, variant, size, inputs: Vec::new() })
+        Ok(Self { kernels, kernel, family, variant, size })
     }
 
     /// The tuned matrix sum runs as a vector sum.
@@ -88,11 +86,7 @@ impl Subject for BuiltIn {
             )));
         }
         let workload = workload(self.family, &self.variant, self.size, Some(block))?;
-        let job = Job::new(&self.kernels, workload.as_ref())?;
-        if self.inputs.is_empty() {
-            self.inputs = job.sample_inputs(false)?;
-        }
-        let outcome = job.run(&self.inputs)?;
+        let outcome = Job::new(&self.kernels, workload.as_ref())?.run_built_in()?;
         let difference = outcome.verdict.first_wrong.map(|wrong| {
             format!(
                 "element {} is {:?}, and the CPU has {:?}",

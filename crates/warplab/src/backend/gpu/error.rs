@@ -20,6 +20,10 @@ pub fn checked<T>(doing: &str, action: impl FnOnce() -> CudaResult<T>) -> Result
 fn explain(doing: &str, FailedCall { function, code }: FailedCall) -> Error {
     use ErrorKind::*;
     let (kind, cause) = match code {
+        2 if function == "cuMemAllocHost_v2" => (
+            OutOfMemory,
+            "the system refused page-locked host memory. Free some memory, or raise this process's limit",
+        ),
         2 => (
             OutOfMemory,
             "the GPU is out of memory. Choose a smaller size, or stop other programs on it (nvidia-smi lists them)",

@@ -89,6 +89,10 @@ forward! {
     cuMemFree_v2(address: u64);
     cuMemcpyHtoD_v2(to: u64, from: *const c_void, bytes: usize);
     cuMemcpyDtoH_v2(to: *mut c_void, from: u64, bytes: usize);
+    cuMemAllocHost_v2(memory: *mut *mut c_void, bytes: usize);
+    cuMemFreeHost(memory: *mut c_void);
+    cuMemcpyHtoDAsync_v2(to: u64, from: *const c_void, bytes: usize, stream: Handle);
+    cuMemcpyDtoHAsync_v2(to: *mut c_void, from: u64, bytes: usize, stream: Handle);
     cuMemcpyDtoDAsync_v2(to: u64, from: u64, bytes: usize, stream: Handle);
     cuMemsetD8_v2(to: u64, value: u8, bytes: usize);
 
@@ -106,6 +110,13 @@ forward! {
         function: Handle, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
         shared: u32, stream: Handle, parameters: *mut Handle
     );
+
+    cuGraphCreate(graph: *mut Handle, flags: u32);
+    cuGraphAddKernelNode(node: *mut Handle, graph: Handle, before: *const Handle, count: usize, kernel: *const c_void);
+    cuGraphInstantiateWithFlags(executable: *mut Handle, graph: Handle, flags: u64);
+    cuGraphLaunch(executable: Handle, stream: Handle);
+    cuGraphExecDestroy(executable: Handle);
+    cuGraphDestroy(graph: Handle);
 
     cuStreamCreateWithPriority(stream: *mut Handle, flags: u32, priority: i32);
     cuStreamSynchronize(stream: Handle);
@@ -137,12 +148,12 @@ never_called! {
     cuCtxPushCurrent_v2 cuCtxSetCacheConfig cuCtxSetLimit cuCtxSetSharedMemConfig cuCtxSynchronize
     cuDestroyExternalMemory cuDevicePrimaryCtxReset_v2 cuEventQuery
     cuExternalMemoryGetMappedBuffer cuFuncSetCacheConfig cuFuncSetSharedMemConfig
-    cuGraphAddKernelNode cuGraphCreate cuGraphDebugDotPrint cuGraphDestroy cuGraphGetEdges
+    cuGraphDebugDotPrint cuGraphGetEdges
     cuGraphGetNodes cuGraphKernelNodeGetParams cuGraphNodeGetType cuImportExternalMemory
     cuLaunchHostFunc cuLinkAddData_v2 cuLinkComplete cuLinkCreate_v2 cuLinkDestroy cuMemAdvise
-    cuMemAllocAsync cuMemAllocHost_v2 cuMemAllocManaged cuMemFreeAsync cuMemFreeHost
-    cuMemPrefetchAsync cuMemcpy2D_v2 cuMemcpyAtoH_v2 cuMemcpyDtoD_v2 cuMemcpyDtoHAsync_v2
-    cuMemcpyHtoA_v2 cuMemcpyHtoDAsync_v2 cuMemsetD16Async cuMemsetD16_v2 cuMemsetD32Async
+    cuMemAllocAsync cuMemAllocManaged cuMemFreeAsync
+    cuMemPrefetchAsync cuMemcpy2D_v2 cuMemcpyAtoH_v2 cuMemcpyDtoD_v2
+    cuMemcpyHtoA_v2 cuMemsetD16Async cuMemsetD16_v2 cuMemsetD32Async
     cuMemsetD32_v2 cuMemsetD8Async cuModuleGetGlobal_v2 cuModuleLoad cuModuleLoadData
     cuOccupancyAvailableDynamicSMemPerBlock cuOccupancyMaxPotentialBlockSize cuStreamGetFlags
     cuStreamGetPriority cuStreamWaitEvent cuSurfObjectCreate cuSurfObjectDestroy

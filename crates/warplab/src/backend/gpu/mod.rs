@@ -3,8 +3,11 @@
 pub mod discover;
 mod error;
 mod forward;
+mod graph;
 mod timing;
+mod transfer;
 
+use super::pieces::Transfer;
 use super::{
     Address, Backend, DeviceInfo, DeviceKind, Entry, MemoryBudget, ModuleId, Observed, Request,
     Timing, Work,
@@ -19,6 +22,7 @@ use cust::module::Module;
 use cust::stream::{Stream, StreamFlags};
 use cust::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 use error::checked;
+use graph::Graphs;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::{CString, c_void};
@@ -44,8 +48,9 @@ pub struct Gpu {
     // Fields drop in this order, and the context must outlive the rest.
     allocations: RefCell<BTreeMap<Address, DeviceBuffer<u8>>>,
     modules: RefCell<Vec<Module>>,
+    channels: RefCell<Vec<transfer::Channel>>,
     stream: Stream,
-    _context: Context,
+    context: Context,
 }
 
 impl Gpu {
@@ -80,8 +85,9 @@ impl Gpu {
                 catch_output: settings.catch_output,
                 allocations: RefCell::default(),
                 modules: RefCell::default(),
+                channels: RefCell::default(),
                 stream,
-                _context: context,
+                context,
             })
         })
     }
@@ -159,6 +165,35 @@ impl Gpu {
             )
         })
     }
+
+    fn graphs(&self, modules: &[Module], requests: &[&Request]) -> CudaResult<Graphs> {
+        Graphs::new(requests, |Request { kernel, launch, .. }| {
+            self.function(modules, kernel, launch.shared_bytes)
+        })
+    }
+
+    /// Waits for what `enqueue` puts on the stream, and gives what the kernel printed.
+    fn run_to_end(&self, kernel: &Entry, enqueue: impl Fn() -> CudaResult<()>) -> Result<Observed> {
+        let run = || {
+            checked(&format!("running `{}`", kernel.name), || {
+                enqueue()?;
+                self.stream.synchronize()
+            })
+        };
+        let Some(catch_output) = self.catch_output.filter(|_| kernel.prints) else {
+            return run().map(|()| Observed::default());
+        };
+        let mut result = Ok(());
+        let output = catch_output(&mut || result = run()).map_err(|error| {
+            ErrorKind::Driver.because(format!("cannot catch what the kernel prints: {error}"))
+        })?;
+        match result {
+            Err(fault) if fault.kind() == ErrorKind::GpuFault && !output.is_empty() => {
+                Err(fault.kind().because(format!("{fault}\nBefore that it printed:\n{output}")))
+            }
+            result => result.map(|()| Observed { output, ..Observed::default() }),
+        }
+    }
 }
 
 impl Backend for Gpu {
@@ -209,6 +244,11 @@ impl Backend for Gpu {
         checked("filling GPU memory", || self.slice(to, bytes as usize).set_8(value))
     }
 
+    fn transfer(&self, transfer: Transfer) -> Result<Option<f64>> {
+        let has_clock = self.info.kind == DeviceKind::Gpu;
+        transfer::run(transfer, &self.context, &mut self.channels.borrow_mut(), has_clock)
+    }
+
     fn load(&self, program: &Program) -> Result<ModuleId> {
         let text = CString::new(program.text.as_str()).map_err(|_| {
             ErrorKind::InvalidPtx
@@ -245,25 +285,17 @@ impl Backend for Gpu {
 
     fn launch(&self, request: &Request, _: Option<&mut dyn Watcher>) -> Result<Observed> {
         let modules = self.modules.borrow();
-        let run = || {
-            checked(&format!("running `{}`", request.kernel.name), || {
-                self.launcher(&modules, request)?()?;
-                self.stream.synchronize()
-            })
-        };
-        let Some(catch_output) = self.catch_output.filter(|_| request.kernel.prints) else {
-            return run().map(|()| Observed::default());
-        };
-        let mut result = Ok(());
-        let output = catch_output(&mut || result = run()).map_err(|error| {
-            ErrorKind::Driver.because(format!("cannot catch what the kernel prints: {error}"))
-        })?;
-        match result {
-            Err(fault) if fault.kind() == ErrorKind::GpuFault && !output.is_empty() => {
-                Err(fault.kind().because(format!("{fault}\nBefore that it printed:\n{output}")))
-            }
-            result => result.map(|()| Observed { output, ..Observed::default() }),
-        }
+        self.run_to_end(&request.kernel, || self.launcher(&modules, request)?())
+    }
+
+    fn launch_graph(&self, requests: &[&Request]) -> Result<Option<Observed>> {
+        // A plain kernel node is not cooperative.
+        let is_plain = requests.iter().all(|request| !request.kernel.cooperative);
+        let Some(first) = requests.first().filter(|_| is_plain) else { return Ok(None) };
+        let named = requests.iter().find(|request| request.kernel.prints).unwrap_or(first);
+        let modules = self.modules.borrow();
+        let graphs = checked("building a CUDA graph", || self.graphs(&modules, requests))?;
+        self.run_to_end(&named.kernel, || graphs.launch(&self.stream)).map(Some)
     }
 
     fn time(&self, work: Work) -> Result<Option<Timing>> {
@@ -278,6 +310,10 @@ impl Backend for Gpu {
                     .map(|request| self.launcher(&modules, request))
                     .collect::<CudaResult<_>>()?;
                 timing::measure(&self.stream, || launchers.iter().try_for_each(|launch| launch()))
+            }
+            Work::Graph(requests) => {
+                let graphs = self.graphs(&modules, &requests)?;
+                timing::measure(&self.stream, || graphs.launch(&self.stream))
             }
             Work::Copy { from, to, bytes } => {
                 let [from, mut to] = [from, to].map(|address| self.slice(address, bytes as usize));
