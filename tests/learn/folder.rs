@@ -38,6 +38,19 @@ fn init_adds_what_is_missing_and_replaces_nothing() {
 }
 
 #[test]
+fn a_manifest_is_kept_and_a_missing_one_is_written() {
+    let (home, manifest) = (Home::with_course(), "warplab-course/Cargo.toml");
+    home.write(manifest, "mine");
+    home.learn("init").json(0);
+    assert_eq!(home.read(manifest), "mine");
+    fs::remove_file(home.path(manifest)).unwrap();
+    fs::remove_dir_all(home.path("warplab-course/.cuda-std")).unwrap();
+    home.learn("init").json(0);
+    assert_mentions(&home.read(manifest), &["path = \".cuda-std\""]);
+    assert_mentions(&home.read("warplab-course/.cuda-std/src/warp.rs"), &["warp_shuffle_down"]);
+}
+
+#[test]
 fn reset_keeps_every_earlier_version() {
     let home = Home::with_course();
     for work in ["first", "second"] {

@@ -27,6 +27,12 @@ pub mod atomic {
     }
 }
 
+/// What most kernels use.
+// Off the GPU, std has `println!` and `assert_eq!` already, and a second of each is ambiguous.
+pub mod prelude {
+    pub use cuda_std::prelude::{f16, kernel, thread, Rc};
+}
+
 /// What the 32 lanes of a warp do together.
 pub mod warp {
     pub use crate::warp_additions::*;

@@ -56,14 +56,25 @@ impl Folder {
                 exercise.task.as_bytes(),
             )?);
         }
+        self.furnish_for_editors(course)?;
         if !self.exists() {
-            warplab_arrays::write_new(
-                &self.path.join("Cargo.toml"),
-                self.manifest(course).as_bytes(),
-            )?;
             SavedProgress::update(&self.path, &mut |_| {})?;
         }
         Ok(written)
+    }
+
+    /// The manifest comes last, so that a run that was cut short is finished by the next.
+    fn furnish_for_editors(&self, course: &Course) -> Result<(), Error> {
+        let (manifest, library) = (self.path.join("Cargo.toml"), self.path.join(".cuda-std"));
+        if manifest.exists() {
+            return Ok(());
+        }
+        fs::create_dir_all(library.join("src")).map_err(|cause| cannot("make", &library, cause))?;
+        for (name, text) in warplab_toolchain::EDITORS_CUDA_STD {
+            warplab_arrays::write_new(&library.join(name), text.as_bytes())?;
+        }
+        warplab_arrays::write_new(&manifest, self.manifest(course).as_bytes())?;
+        Ok(())
     }
 
     fn manifest(&self, course: &Course) -> String {
