@@ -4,3 +4,4 @@ mod crates;
 mod files;
 mod light;
 mod new_user;
+mod warp;

@@ -31,8 +31,7 @@ pub unsafe fn atomics(out: *mut u32) {
     atomic_fetch_max_u32_block(out.add(1), Acquire, lane);
     atomic_fetch_or_u32_device(out.add(2), SeqCst, 1 << (lane % 4));
     let voters = thread::sync_threads_count((lane < 5) as u32);
-    let neighbour: u32;
-    core::arch::asm!("shfl.sync.down.b32 {}, {}, 7, 31, -1;", out(reg32) neighbour, in(reg32) lane);
+    let (neighbour, _) = warp::warp_shuffle_down(u32::MAX, lane, 7, 32);
     if thread::first() {
         atomic_store_32_device(out.add(3), SeqCst, voters);
         atomic_fetch_exch_u32_device(out.add(4), Relaxed, neighbour);
