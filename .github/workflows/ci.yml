@@ -32,6 +32,9 @@ jobs:
       - run: rustup toolchain install --profile minimal --no-self-update
       - run: cargo test --workspace --locked --no-fail-fast
       - run: .ci/quickstart
+      # `.ci/rustup` does the same against a local distribution.
+      - name: Set up the light compiler with rustup, and edit a new project
+        run: cargo test --workspace --locked --test cli -- --ignored new_user::new_an_edit
 
   everything:
     name: Lint, rebuild the PTX and install
@@ -61,7 +64,7 @@ jobs:
         uses: actions/cache/restore@v5
         with:
           path: ~/.cache/warplab
-          key: compilers-${{ hashFiles('crates/toolchain/assets/**', 'crates/toolchain/builder/**', 'crates/toolchain/src/install/**') }}
+          key: compilers-${{ hashFiles('crates/toolchain/assets/**', 'crates/toolchain/builder/**', 'crates/toolchain/src/install/**', 'crates/toolchain/src/amend/**', 'crates/cuda-std/src/**') }}
           restore-keys: compilers-
       - name: Install the kernel compilers
         run: |
