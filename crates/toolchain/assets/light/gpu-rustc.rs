@@ -24,11 +24,12 @@ fn main() -> ExitCode {
 
 fn run() -> io::Result<i32> {
     let mut args: Vec<String> = env::args().skip(1).collect();
-    // Cargo's queries and the probes of build scripts pass as they are.
+    // Cargo's queries pass as they are.
     let is_a_build = args.iter().any(|arg| arg.starts_with("--emit=dep-info"));
     let source = args.iter().position(|arg| arg.ends_with(".rs")).filter(|_| is_a_build);
     let is_macros = variable("CARGO_CRATE_NAME") == "cuda_std_macros";
-    let is_for_gpu = args.iter().any(|arg| arg == "--target");
+    // The probe of a macro's build script names the host as its target.
+    let is_for_gpu = args.iter().any(|arg| arg == "nvptx64-nvidia-cuda");
     match source {
         Some(source) if is_macros => {
             args[source] = variable("WARPLAB_MACROS");
