@@ -1,6 +1,7 @@
 //! Holds the simulator to the results that a GPU gave. See docs/conformance.md.
 
 mod compiled;
+mod light;
 mod programs;
 mod random;
 mod recording;
@@ -11,7 +12,7 @@ use std::collections::BTreeSet;
 
 use suite::Suite;
 
-const COMPILED: [&str; 7] = [
+const COMPILED: [&str; 8] = [
     "ptx/nvcc11",
     "ptx/nvcc12",
     "ptx/nvcc13",
@@ -19,9 +20,10 @@ const COMPILED: [&str; 7] = [
     "ptx/ampere80",
     "ptx/ampere90",
     "rust/ptx/rust",
+    "light/light",
 ];
 
-fn compiled_suites() -> [Suite; 7] {
+fn compiled_suites() -> [Suite; 8] {
     COMPILED.map(|name| {
         compiled::suite(&crate::support::root().join(format!("conformance/{name}.ptx")))
     })
