@@ -46,7 +46,9 @@ def components(sysroot: Path, host: str) -> dict[tuple[str, str], Files]:
         ),
         ("cargo", host): matching(sysroot, "bin/cargo"),
         ("rust-std", host): {
-            name: path for name, path in matching(sysroot, f"{own}/lib/*").items() if name not in tools
+            name: path
+            for name, path in matching(sysroot, f"{own}/lib/*").items()
+            if name not in tools
         },
         ("rust-std", GPU): matching(sysroot, f"lib/rustlib/{GPU}/lib/*"),
         ("llvm-tools-preview", host): tools,
