@@ -43,12 +43,6 @@ pub trait Finish {
     #[track_caller]
     fn json(&mut self, code: i32) -> Value;
 
-    /// The message of a run that must fail with this code.
-    #[track_caller]
-    fn refusal(&mut self, code: i32) -> String {
-        self.json(code)["error"]["message"].as_str().expect("error.message").to_owned()
-    }
-
     /// The message of a run that must fail with this `error.code`, and the exit code that goes with it.
     #[track_caller]
     fn fails_with(&mut self, code: &str) -> String {

@@ -232,7 +232,7 @@ votes! {
 
 /// Combines `value` over the lanes of `mask`, and gives each of them the result.
 ///
-/// It is one instruction when compiled for sm_80 or later, and five shuffles before that.
+/// It is one instruction when the light compiler builds for sm_80 or later, and else five shuffles.
 ///
 /// # Safety
 /// This lane is in `mask`, and every lane in `mask` makes the same call.

@@ -129,7 +129,8 @@ fn a_failed_build_says_where_and_why_and_writes_nothing() {
     ] {
         let workspace = folder(&WORKSPACE);
         edit(&workspace.path().join(file), from, to);
-        let message = under("full", &workspace, "build gpu").refusal(2);
+        let message =
+            under("full", &workspace, "build gpu").json(2)["error"]["message"].to_string();
         assert_mentions(&message, expected);
         assert!(!message.contains("panicked"), "{message}");
         assert!(!workspace.path().join("gpu/ptx").exists());

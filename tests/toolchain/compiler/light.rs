@@ -81,7 +81,7 @@ fn an_instruction_needs_its_target() {
     let dir = folder(&[("übung.rs", &storing(body))]);
     let run =
         |rest| light(&dir, &format!("run übung.rs store --grid 1 --block 1 --arg u32:1=0 {rest}"));
-    assert_mentions(&run("").refusal(2), &["redux", "sm_80"]);
+    assert_mentions(&run("").fails_with("invalid-ptx"), &["redux", "sm_80"]);
     assert_eq!(*last_buffer(&run("--arch sm_80").json(0)), json!(["2"]));
     assert_mentions(&run("--arch sm_50").fails_with("usage"), &["sm_70"]);
 }
@@ -163,7 +163,7 @@ fn what_a_gpu_cannot_do_is_refused_with_its_cause() {
         (storing("std::process::id()"), "`std`"),
     ] {
         let dir = folder(&[("k.rs", &source)]);
-        let message = light(&dir, "run k.rs store --grid 1 --block 1").refusal(2);
+        let message = light(&dir, "run k.rs store --grid 1 --block 1").fails_with("compile-error");
         assert_mentions(&message, &[cause]);
     }
 }

@@ -10,9 +10,10 @@ pub(crate) fn without_supplied_attributes(text: &str) -> String {
     let mut blanks = Vec::new();
     for (start, _) in text.match_indices("#![") {
         let before = text[..start].rsplit('\n').next().unwrap_or_default();
-        let opens_line = before.trim_start_matches('\u{feff}').trim().is_empty();
+        let opens_line = before.trim().is_empty();
         if let ([attribute], true) = (&items(text, start + 3)[..], opens_line) {
-            blanks.extend(supplied(text, attribute).unwrap_or(vec![start..attribute.end + 1]));
+            let whole = start..attribute.end + 1;
+            blanks.extend(supplied(text, attribute).unwrap_or(vec![whole]));
         }
     }
     let is_blank = |at| blanks.iter().any(|blank: &Range<usize>| blank.contains(&at));
