@@ -81,9 +81,13 @@ impl<'a> Kernel<'a> {
             Op::Store { access, .. } | Op::Atomic { access, .. } => elsewhere(access),
             _ => false,
         };
+        let tests_memory = |at: &Instruction| {
+            at.guard.is_some_and(|it| self.of(it.reg).intersects(Inputs::MEMORY | Inputs::UNKNOWN))
+        };
         let hands_over = other.is_some_and(|other| {
+            let mut since_flag = self.code[..=site].iter().skip_while(|at| !reads_flag(&at.op));
             let after = self.code.get(other as usize + 1..).unwrap_or_default();
-            before.clone().any(reads_flag) && after.iter().any(raises_flag)
+            since_flag.any(tests_memory) && after.iter().any(raises_flag)
         });
         let index = register(access.address.base).map_or(Inputs::empty(), |reg| self.of(reg));
         Clues { index, guards: self.guards(site), updates: before.any(rereads), hands_over }

@@ -134,6 +134,7 @@ impl<'a> Barriers<'a> {
             reporter.report(who, Cause::BarrierMismatch, |_| Fault::BarrierMismatch {
                 other: self.code.party(block, first.who.first_thread(), first.who.site),
                 counts: (first.threads != threads).then_some([threads, first.threads]),
+                reduces,
             });
         }
     }

@@ -49,6 +49,6 @@ pub(crate) struct Clues {
     pub guards: Inputs,
     /// A write to an address that the thread has read, as in `+=`.
     pub updates: bool,
-    /// Of a race: a flag is read before this side, and one is raised after the other.
+    /// Of a race: a flag is read and tested before this side, and one is raised after the other.
     pub hands_over: bool,
 }

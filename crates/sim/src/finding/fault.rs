@@ -55,7 +55,11 @@ pub enum Fault {
     BarrierMismatch {
         other: Party,
         /// The finding's own count and the other's, unless they agree.
+        #[serde(skip)]
         counts: Option<[u32; 2]>,
+        /// The finding's own thread reduces.
+        #[serde(skip)]
+        reduces: bool,
     },
     /// Every thread that is left waits, and nothing can release it.
     Deadlock,

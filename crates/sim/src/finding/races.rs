@@ -76,7 +76,7 @@ fn remedy(finding: &Finding, race: &Race) -> String {
             "make both atomic, or move one of them to another launch"
         }
         _ if finding.clues.hands_over && race.has_flags && (both_write || !same_block) => {
-            "to hand it over by a flag or a lock, write it, wait for any other writers, fence for the device, and only then raise the flag"
+            "to hand it over, the thread that raises the flag or frees the lock must fence for the device just before, with a barrier first if others wrote"
         }
         _ if both_write && same_line => return shared_index(finding, race),
         _ if both_write && same_block => {

@@ -48,8 +48,8 @@ impl Finding {
             Fault::SplitBarrier { other } => split_barrier(self, &who, other),
             Fault::MissedBarrier { then_accessed } => missed_barrier(&who, then_accessed.as_ref()),
             Fault::BarrierCount { threads } => barrier_count(self, &who, *threads),
-            Fault::BarrierMismatch { other, counts } => {
-                barrier_mismatch(self, &who, other, *counts)
+            Fault::BarrierMismatch { other, counts, reduces } => {
+                barrier_mismatch(self, &who, other, *counts, *reduces)
             }
             Fault::Deadlock => deadlock(&who),
             Fault::WarpMask { missing } => warp_mask(&who, *missing),
@@ -238,6 +238,7 @@ fn barrier_mismatch(
     who: &str,
     other: &Party,
     counts: Option<[u32; 2]>,
+    reduces: bool,
 ) -> Wording {
     let (title, help, [own, theirs]) = match counts {
         Some(counts) => (
@@ -248,7 +249,8 @@ fn barrier_mismatch(
         None => (
             "one barrier is used both with a reduction and without",
             "use the reducing form, such as `__syncthreads_count`, in every thread or in none",
-            ["uses one form".into(), "uses the other".into()],
+            [reduces, !reduces]
+                .map(|it| if it { "reduces here" } else { "does not reduce" }.into()),
         ),
     };
     let mut wording = Wording::new(title, format!("{who} {own}"), help);

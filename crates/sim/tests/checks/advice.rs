@@ -62,6 +62,19 @@ fn an_atomic_is_advised_only_for_an_update_of_a_shared_element() {
 }
 
 #[test]
+fn a_fence_is_advised_only_where_a_flag_is_waited_for() {
+    let after_reading = |test: &str| {
+        format!(
+            "ld.volatile.global.u32 %r1, [%data]; {test}
+            st.global.u32 [%data+4], %i; red.global.add.u32 [%data], 1;"
+        )
+    };
+    let waits = after_reading("setp.ne.u32 %p1, %r1, %b; @%p1 ret;");
+    assert_help(case(2, 1, &waits), "must fence for the device");
+    assert_help(case(2, 1, &after_reading("")), "let one thread write it");
+}
+
+#[test]
 fn a_vector_is_counted_in_its_elements() {
     let found = wording(case(1, 8, "ld.global.v4.u32 {%r1, %r2, %r3, %r4}, [%data+32];"));
     assert!(found.label.ends_with("reads elements 8 to 11"), "{}", found.label);
