@@ -277,6 +277,12 @@ impl<'r, 't> BodyReader<'r, 't> {
 
     fn push(&mut self, op: Op, guard: Option<Guard>, line: u32) {
         self.reader.lines.note_instruction();
-        self.body.instructions.push(Instruction { op, guard, line, source: None });
+        self.body.instructions.push(Instruction {
+            op,
+            guard,
+            line,
+            source: None,
+            in_group_collective: false,
+        });
     }
 }

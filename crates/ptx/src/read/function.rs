@@ -200,6 +200,7 @@ impl<'t> Reader<'t> {
             guard: None,
             line: name.line,
             source: None,
+            in_group_collective: false,
         });
         let uses = vec![Symbol::Function(target as u32)];
         function.body =

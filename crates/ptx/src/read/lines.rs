@@ -1,6 +1,6 @@
 //! The line table: from `.file` and `.loc` to the user's own source line.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::cursor::{Cursor, Parsed};
 use super::lexer::Kind;
@@ -88,10 +88,14 @@ impl LineTable {
             let own = file.map(|&file| SourceLine { file, line, column, approximate: false });
             lines.push(own.or_else(|| lines[caller?]));
         }
+        let collectives = self.files.iter().filter(|(_, path)| is_group_collective(path));
+        let collectives: HashSet<u32> = collectives.map(|(number, _)| *number).collect();
         for (index, locations) in self.functions {
             let Some(body) = &mut module.functions[index].body else { continue };
             for (instruction, location) in body.instructions.iter_mut().zip(locations) {
                 instruction.source = location.and_then(|location| lines[location]);
+                instruction.in_group_collective = location
+                    .is_some_and(|at| collectives.contains(&self.locations[at].position[0]));
             }
             fill_gaps(&mut body.instructions);
         }
@@ -131,6 +135,12 @@ fn unquoted(literal: &str) -> String {
         path.push(byte);
         rest = tail;
     }
+}
+
+fn is_group_collective(path: &str) -> bool {
+    let mut parts = path.rsplit(['/', '\\']);
+    parts.next().is_some_and(|name| name.ends_with("reduce.h") || name.ends_with("scan.h"))
+        && parts.take(2).eq(["details", "cooperative_groups"])
 }
 
 /// Whether a path is in Rust's own libraries, cuda_std, a downloaded crate, or the CUDA or system headers.

@@ -62,8 +62,7 @@ impl<'a, 'code> Comparison<'a, 'code> {
     }
 
     fn each_lane(&mut self, earlier: &Record, from: u32) {
-        // Cooperative groups' scratch space, in which they trust what they know of the hardware.
-        if *self.access.region.name == *Variable::RESERVED_SHARED {
+        if self.is_scratch_of_groups(earlier) {
             return;
         }
         // For errors and for warnings: the racing lanes, and the first one's opponent and hazard.
@@ -122,6 +121,16 @@ impl<'a, 'code> Comparison<'a, 'code> {
             && self.both_write(earlier)
             && self.writes_same(lane as usize, both, earlier, other);
         Some((other, if same_value { Hazard::SameValue } else { hazard }))
+    }
+
+    /// NVIDIA's cooperative groups trust their hardware in their own scratch space. From sm_80 on the
+    /// driver reserves that; before, it is an array of the user's, and only the line table tells.
+    fn is_scratch_of_groups(&self, earlier: &Record) -> bool {
+        let (region, code) = (self.access.region, self.reporter.code);
+        let theirs = |record: &Record| code.instruction(record.site).in_group_collective;
+        region.space == Space::Shared
+            && (*region.name == *Variable::RESERVED_SHARED
+                || theirs(earlier) && theirs(&self.record))
     }
 
     /// What is wrong if nothing orders the two.
