@@ -94,7 +94,8 @@ impl Toolchain {
         forced: Option<Compiler>,
     ) -> bool {
         let compiler = built.record.built_by();
-        let used = fs::read_to_string(built.path.with_extension("lock")).unwrap_or_default();
+        let used =
+            fs::read_to_string(built.path.with_extension("lock")).unwrap_or(lock::PINNED.into());
         let follows_users_lock = compiler == Compiler::Full
             || kernels.users_lock.as_ref().is_none_or(|users| lock::agrees(&used, users));
         built.record.options == *options

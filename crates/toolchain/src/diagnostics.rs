@@ -42,7 +42,7 @@ pub(crate) fn at_users_files(messages: &str, kernels: &KernelCrate) -> String {
     let relocated = |line: &str| {
         let place =
             ["--> ", "::: "].iter().find_map(|arrow| line.trim_start().strip_prefix(arrow))?;
-        kernels.files.get(&paths::tidy(place.rsplitn(3, ':').last()?))?;
+        kernels.files.get(&paths::tidy(&place.rsplitn(3, ':').last()?.replace('\\', "/")))?;
         let arrow = &line[..line.len() - place.len()];
         Some(format!("{arrow}{}", paths::tidy(&kernels.dir.join(place).to_string_lossy())))
     };

@@ -10,6 +10,9 @@ use walkdir::WalkDir;
 
 use crate::error::{AtPath, Result};
 
+/// On Windows a virus scanner holds a new file for a while, and no one can move it meanwhile.
+const PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 30 } else { 0 });
+
 pub(crate) fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).at("read", path)
 }
@@ -32,10 +35,8 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     rename(&partial, path).at("write", path)
 }
 
-/// On Windows a virus scanner holds a new file for a while, and no one can move it meanwhile.
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    let patience = if cfg!(windows) { Duration::from_secs(30) } else { Duration::ZERO };
-    retried(patience, || fs::rename(from, to))
+    retried(PATIENCE, || fs::rename(from, to))
 }
 
 fn retried(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
@@ -62,11 +63,11 @@ pub(crate) fn edit(path: &Path, change: impl FnOnce(String) -> String) -> Result
 
 /// Removes a file, a link or a whole folder, if it is there.
 pub(crate) fn remove(path: &Path) -> Result<()> {
-    match fs::symlink_metadata(path) {
+    retried(PATIENCE, || match fs::symlink_metadata(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
         Ok(found) if found.is_dir() => fs::remove_dir_all(path),
         _ => fs::remove_file(path),
-    }
+    })
     .at("remove", path)
 }
 

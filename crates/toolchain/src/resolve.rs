@@ -26,12 +26,14 @@ pub(crate) fn lock(
     // Offline, cargo would settle for whichever versions it happens to have at hand.
     let is_settled =
         process::stdout(fetch().arg("--offline")).is_ok() && !adds_to(&disk::read(&staged)?, start);
-    if !is_settled {
-        disk::write(&staged, start)?;
-        process::stdout(&mut fetch()).map_err(|cause| unresolved(stage, &cause.to_string()))?;
+    if is_settled {
+        let lock = disk::read(&staged)?;
+        return disk::write(&remembered, &lock).map(|()| lock);
     }
-    let lock = disk::read(&staged)?;
-    disk::write(&remembered, &lock).map(|()| lock)
+    // This answer is not remembered: tomorrow there may be newer versions.
+    disk::write(&staged, start)?;
+    process::stdout(&mut fetch()).map_err(|cause| unresolved(stage, &cause.to_string()))?;
+    disk::read(&staged)
 }
 
 fn unresolved(stage: &Stage, cause: &str) -> Error {

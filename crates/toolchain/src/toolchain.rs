@@ -1,7 +1,7 @@
 //! The cache folder that holds both compilers.
 
 use std::env;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf};
 
 use crate::error::AtPath;
 use crate::full::Full;
@@ -33,7 +33,16 @@ impl Toolchain {
     }
 
     pub fn at(cache: &Path) -> Result<Self> {
-        Ok(Self { cache: path::absolute(cache).at("find", cache)? })
+        // Cargo takes `..` out of the paths that it reports, and they are compared with ours.
+        let mut plain = PathBuf::new();
+        for part in path::absolute(cache).at("find", cache)?.components() {
+            if part == Component::ParentDir {
+                plain.pop();
+            } else {
+                plain.push(part);
+            }
+        }
+        Ok(Self { cache: plain })
     }
 
     pub fn cache(&self) -> &Path {

@@ -13,8 +13,8 @@ use warplab_toolchain::{Compiler, Toolchain};
 
 /// The first CUDA whose driver compiles the PTX that `build` writes.
 const OLDEST_CUDA: (u32, u32) = (11, 8);
-/// Disk space for the full compiler while it is being installed, and for builds afterwards.
-const DISK_TO_INSTALL: u64 = 7 << 30;
+/// Disk space for the light compiler while it is being installed, and for builds afterwards.
+const DISK_TO_INSTALL: u64 = 3 << 30;
 const DISK_TO_BUILD: u64 = 256 << 20;
 
 #[derive(Serialize)]
@@ -53,7 +53,11 @@ pub fn run(global: &Global) -> Result<Diagnosis, Failure> {
     let cuda = discover::has_driver().then(discover::cuda_version);
     let toolchain = Toolchain::locate()?;
     let status = toolchain::status(&toolchain);
-    let disk = disk(toolchain.cache(), free_space(toolchain.cache()), status.full.installed);
+    let disk = disk(
+        toolchain.cache(),
+        free_space(toolchain.cache()),
+        status.full.installed || status.light.installed,
+    );
     let ptx = ptx(cuda.clone().and_then(Result::ok));
     let compiler = compiler(&status, toolchain.file_compiler());
     Ok(Diagnosis { checks: vec![driver(cuda), gpu, ptx, compiler, disk] })
@@ -107,7 +111,7 @@ fn disk(cache: &Path, free: Option<u64>, is_installed: bool) -> Check {
     let (needed, purpose) = if is_installed {
         (DISK_TO_BUILD, "builds")
     } else {
-        (DISK_TO_INSTALL, "the full compiler")
+        (DISK_TO_INSTALL, "the light compiler")
     };
     let fix = format!(
         "have {} free for {purpose}, or name another folder in WARPLAB_CACHE",

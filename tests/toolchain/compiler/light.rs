@@ -44,6 +44,10 @@ fn todays_rust_and_all_of_core_give_the_right_values() {
             "release_and_acquire --grid 4 --block 1 --arg u32:4=uninit --arg u32:1=0 --arg u32:1=0",
             json!(["10"]),
         ),
+        (
+            "corners --grid 1 --block 1 --shared 8 --arg slice:u32:4=iota --arg u32:1=0",
+            json!(["12"]),
+        ),
         ("allocates --grid 1 --block 1 --arg u32=7 --arg u32:1=uninit", json!(["12"])),
         (
             "remainder --grid 1 --block 1 --arg f32=1e10 --arg f32=7 --arg f32:1=uninit",

@@ -59,3 +59,20 @@ pub unsafe fn remainder(x: f32, y: f32, out: *mut f32) {
 pub unsafe fn wide_division(x: u64, y: u64, out: *mut u64) {
     *out = (u128::from(x) * u128::from(x) / u128::from(y)) as u64;
 }
+
+#[address_space(shared)]
+static mut PADDED: [(u32, u8); 2] = [(0, 0); 2];
+
+fn doubled(values: &[u32]) -> impl Iterator<Item = u32> {
+    values.iter().map(|value| 2 * value)
+}
+
+/// Valid Rust that is easy to trip a compiler's helpers with, such as a parameter named as its kernel.
+#[kernel]
+pub unsafe fn corners(values: &[u32], corners: *mut u32) {
+    use cuda_std::*;
+    assert_eq!(mem::dynamic_smem_size(), 8);
+    PADDED[1].0 = doubled(values).sum();
+    core::sync::atomic::compiler_fence(Ordering::SeqCst);
+    *corners = PADDED[1].0;
+}

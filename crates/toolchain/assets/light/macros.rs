@@ -69,10 +69,11 @@ fn entry(Function { attributes, visibility, signature, body }: Function) -> syn:
     let (inner_attributes, statements) = split_inner_attributes(body.stream());
     let mut block = Group::new(
         Delimiter::Brace,
-        quote!(#inner_attributes fn kernel_parameter_must_be_copy<T: Copy>() {} #kept #prologue #statements),
+        quote!(#inner_attributes fn kernel_parameter_must_be_copy<T: Copy>() {} #prologue #statements),
     );
     block.set_span(body.span());
     Ok(quote! {
+        #kept
         #(#attributes)* #[unsafe(no_mangle)] #[allow(improper_ctypes_definitions, improper_gpu_kernel_arg)]
         #visibility #unsafety extern "ptx-kernel" fn #name #generics(#(#parameters),*) #block
     })

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-const SUPPLIED: [&str; 3] = ["no_std", "register_attr", "asm_experimental_arch"];
+const SUPPLIED: [&str; 4] = ["no_std", "register_attr", "asm_experimental_arch", "stdsimd"];
 
 /// Blanks them out, so that every line and column keeps its number.
 pub(crate) fn without_supplied_attributes(text: &str) -> String {

@@ -33,6 +33,11 @@ pub(crate) fn cuda_std_for_light(file: &str, text: &str) -> String {
     // The linking step knows dynamic shared memory by its name.
     let text = text.replace("#[nvvm_internal(addrspace(3))]", "");
     let text = text.replace("#[nvvm_internal::addrspace(3)]", "");
-    // Beside core's macros of the same names, the prelude's are ambiguous and cannot be used.
-    cuda_std(file, &text.replace("pub use crate::{assert_eq, assert_ne, ", "pub use crate::{"))
+    // Beside core's macros of the same names, cuda_std's are ambiguous and cannot be used.
+    let text = match file {
+        "io.rs" => text.replace("macro_rules! assert_", "macro_rules! replaced_assert_"),
+        "lib.rs" => text + "\npub use core::{assert_eq, assert_ne};\n",
+        _ => text,
+    };
+    cuda_std(file, &text)
 }

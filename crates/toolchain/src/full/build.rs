@@ -19,7 +19,7 @@ use crate::{amend, diagnostics, disk, lock, process};
 /// What a crate for this compiler would have to start with.
 const CRATE_ATTRIBUTES: [&str; 4] = [
     "no_std",
-    "feature(register_attr,asm_experimental_arch)",
+    "feature(register_attr,asm_experimental_arch,stdsimd)",
     "register_attr(nvvm_internal)",
     // In edition 2024 an `unsafe fn` needs the blocks that Rust 1.63 calls needless.
     "allow(improper_ctypes_definitions,unused_unsafe)",

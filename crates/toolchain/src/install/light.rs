@@ -27,7 +27,11 @@ pub(super) static FROM_RUSTUP: Step = Step {
     inputs: &[COMMIT],
     run: |job| {
         let extras = ["--target", TARGET, "--component", "llvm-tools"];
-        fetch::rustup(job, RELEASE, COMMIT, &extras, &light(job).rust())
+        // On Windows the user's own Rust tells which of the two linkers they have.
+        let host = process::stdout(Command::new("rustc").arg("--print=host-tuple")).ok();
+        let host = host.filter(|_| cfg!(windows)).map(|host| format!("-{}", host.trim()));
+        let release = format!("{RELEASE}{}", host.unwrap_or_default());
+        fetch::rustup(job, &release, COMMIT, &extras, &light(job).rust())
     },
 };
 pub(super) static FROM_USERS_RUST: Step =

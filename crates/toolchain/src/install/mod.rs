@@ -57,7 +57,7 @@ static FULL: Plan = Plan {
 static LIGHT: Plan = Plan {
     by_rustup: &[&light::FROM_RUSTUP, &light::CUDA_STD],
     from_source: &[&light::FROM_USERS_RUST, &light::LLVM, &light::CORE, &light::CUDA_STD],
-    bound_to_rust: &[&light::FROM_RUSTUP, &light::CUDA_STD],
+    bound_to_rust: &[&light::FROM_RUSTUP],
     has_rustup: prerequisites::has_rustup,
     missing: prerequisites::missing_for_light,
     missing_for_source: light::missing_for_source,

@@ -134,6 +134,7 @@ fn manifests(request: &Request) -> BTreeMap<String, Table> {
     let profile = toml::toml! {
         inherits = "release"
         opt-level = 0
+        overflow-checks = false
         lto = "off"
         panic = "abort"
         strip = false

@@ -38,9 +38,13 @@ impl Light {
             let output = process::output(rustc.args(["--", name]).current_dir(&stage.root))?;
             verdict(&output, &String::from_utf8_lossy(&output.stderr), kernel)
         };
-        // A file names no edition. 2021 takes all that 2024 does, but for what it says needs 2024.
+        // A file names no edition. 2024 adds syntax, and lets `impl Trait` borrow (E0700).
         let warnings = match compile("2021") {
-            Err(Error::Compile(errors)) if errors.contains("Rust 2024") => compile("2024"),
+            Err(Error::Compile(errors))
+                if errors.contains("Rust 2024") || errors.contains("E0700") =>
+            {
+                compile("2024")
+            }
             outcome => outcome,
         }?;
         Ok(Bitcode { ir: self.link(&bitcode, &libraries.join(JOINED))?, warnings, lock: None })

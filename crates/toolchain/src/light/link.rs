@@ -114,6 +114,13 @@ fn refusal(tool: &mut Command) -> Result<String> {
         return Ok(warplab_text::decode(&output.stdout));
     }
     let said = String::from_utf8_lossy(&output.stderr);
+    if said.contains("unsupported library call operation") {
+        return Err(Error::Compile(
+            "error: a GPU has no instruction for a conversion here, most likely one between a \
+             float and a 128-bit integer. Convert through 64 bits"
+                .into(),
+        ));
+    }
     let cause: Vec<_> =
         said.lines().take_while(|line| !line.starts_with("PLEASE")).take(6).collect();
     Err(Error::Compile(format!("error: LLVM cannot compile this for a GPU: {}", cause.join("\n"))))

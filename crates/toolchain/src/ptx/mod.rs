@@ -21,6 +21,7 @@ pub(crate) fn finish(raw: &str, is_users_file: &dyn Fn(&str) -> bool) -> String 
     let code = code.replacen(", debug\n", "\n", 1);
     // With a size, ptxas counts dynamic shared memory as 16 static bytes.
     let code = code.replace(&format!("{DYNAMIC_SHARED}[16]"), &format!("{DYNAMIC_SHARED}[]"));
+    let code = repair::with_ended_instructions(&code);
     let lines = lines::at_users_lines(&code, is_users_file);
     let lines: Vec<_> = lines.into_iter().map(repair::repaired).collect();
     let mut lines = without_debug_marks(lines.iter().map(String::as_str).collect());

@@ -1,6 +1,17 @@
 //! Mends the instructions that cuda_std 0.2.2 spells in a way that ptxas refuses.
 
-const READS_LANES: [&str; 2] = [", %laneid", "activemask.b32"];
+/// cuda_std ends many an `asm!` with no semicolon.
+pub(super) fn with_ended_instructions(ptx: &str) -> String {
+    const END: &str = "\n\t// end inline asm";
+    let ended = |piece: &str| {
+        let Some(code) = piece.strip_suffix(END) else { return piece.to_owned() };
+        let last = code.rsplit('\n').next().unwrap_or_default();
+        let is_open =
+            !last.contains("//") && last.ends_with(|c: char| c.is_alphanumeric() || c == ']');
+        format!("{code}{}{END}", if is_open { ";" } else { "" })
+    };
+    ptx.split_inclusive(END).map(ended).collect()
+}
 
 /// Leaves every valid line as it is.
 pub(super) fn repaired(line: String) -> String {
@@ -22,9 +33,7 @@ pub(super) fn repaired(line: String) -> String {
         .into()
     };
     let mended = parts.iter().map(mend).collect::<Vec<_>>().join(".");
-    let lacks_end = !line.contains(';')
-        && (opcode == "nanosleep" || READS_LANES.iter().any(|it| line.contains(it)));
-    line.replacen(&parts.join("."), &mended, 1) + if lacks_end { ";" } else { "" }
+    line.replacen(&parts.join("."), &mended, 1)
 }
 
 #[cfg(test)]
@@ -37,8 +46,7 @@ mod tests {
             ("\tfence.sc.gl;", "\tfence.sc.gpu;"),
             ("\tst.release.device.u32 [%rd1], %r1;", "\tst.release.gpu.u32 [%rd1], %r1;"),
             ("\tatom.gpu.exch.f32 %r1, [%rd1], %r2;", "\tatom.gpu.exch.b32 %r1, [%rd1], %r2;"),
-            ("\tmov.u32 %r1, %laneid", "\tmov.u32 %r1, %laneid;"),
-            ("\tnanosleep %r1", "\tnanosleep.u32 %r1;"),
+            ("\tnanosleep %r1;", "\tnanosleep.u32 %r1;"),
         ] {
             assert_eq!(repaired(written.into()), mended);
             assert_eq!(repaired(mended.into()), mended);

@@ -16,6 +16,10 @@ pub(super) fn mended(line: String) -> String {
         // No pass copies a convergent call into the arms of a branch.
         return with_attribute(instruction, "convergent") + place;
     }
+    if instruction.starts_with("  fence syncscope(\"singlethread\")") {
+        // `compiler_fence` is for the optimiser alone, and the back end refuses it.
+        return format!("  call void asm sideeffect \"\", \"~{{memory}}\"(){place}");
+    }
     let place = place.strip_prefix(", !dbg ").and_then(|rest| rest.split(',').next());
     let place = place.map(|node| format!(", !dbg {node}")).unwrap_or_default();
     let edited = exact_remainder(instruction).map(|call| call + &place);

@@ -44,12 +44,7 @@ impl<'a> Statics<'a> {
         let (mut head, mut rest) = (head.to_owned(), self.with_generic_pointers(rest));
         let space = self.spaces.get(name).copied();
         if space == Some(SHARED) {
-            rest = rest
-                .replacen(" constant ", " global ", 1)
-                .replace(" zeroinitializer, section", " undef, section");
-            if !rest.contains(" undef, section") {
-                return Err(has_first_value(name));
-            }
+            rest = without_value(&rest).ok_or_else(|| has_first_value(name))?;
         }
         head.extend(space.map(|space| format!(" addrspace({space})")));
         if public_name(line).is_some() && space != Some(SHARED) {
@@ -71,6 +66,16 @@ impl<'a> Statics<'a> {
         }
         edited + &line[copied..]
     }
+}
+
+/// The part of a declaration from `global` on, with `undef` for a value of zeros and padding.
+fn without_value(declaration: &str) -> Option<String> {
+    let (typed_value, rest) =
+        declaration.trim_start().split_once(' ')?.1.split_once(", section")?;
+    let end = if typed_value.starts_with('[') { "]" } else { "}>" };
+    let (kind, value) = typed_value.split_at(typed_value.find(end)? + end.len());
+    let has_value = value.replace("\\00", "").replace("c\"\"", "").contains(['"', '@']);
+    (!has_value).then(|| format!(" global {kind} undef, section{rest}"))
 }
 
 /// A static with `#[no_mangle]` is one that the host looks up by name.
