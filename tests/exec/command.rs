@@ -115,3 +115,11 @@ fn source_is_shown_only_from_beside_the_ptx_that_was_built_from_it() {
     }
     assert_mentions(&report(), &["--> kernels/src/bounds.rs:"]);
 }
+
+#[test]
+fn a_cooperative_launch_goes_through_the_driver() {
+    let run = "run tests/corpus/cuda/ampere.ptx block_sync_for_grid_fixed --grid 2 --block 1 \
+        --arg u32:2=iota --arg u32:2=zeros --cooperative --json";
+    let report = parsed(&own("", run).finish().exits(0).stdout);
+    assert_eq!(report["buffers"][1]["first"], json!(["2", "1"]));
+}

@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex};
 use warplab_grid::{KernelNeeds, Launch, occupancy};
 use warplab_ptx as ptx;
 
-/// What kernels may hold from `malloc`. A GPU allows 8 MiB unless asked for more.
-const HEAP_BYTES: u64 = 256 << 20;
+/// A thread's stack, and what kernels may hold from `malloc`, until a host program asks for more.
+const STACK_BYTES: u64 = 1 << 10;
+const HEAP_BYTES: u64 = 8 << 20;
 /// Cooperative groups expect two words there, of which the second counts the blocks that arrive.
 const GRID_WORKSPACE_BYTES: u64 = 8;
 /// Fills and copies go through a host buffer of about this size.
@@ -66,6 +67,7 @@ pub struct Simulator {
     pub(crate) buffers: Table,
     heap: Mutex<Table>,
     launches: u64,
+    stack_bytes: u64,
     /// That of the latest launch.
     residency: Residency,
     /// Made by the first cooperative launch.
@@ -80,6 +82,7 @@ impl Simulator {
             buffers,
             heap: Mutex::new(heap),
             launches: 0,
+            stack_bytes: STACK_BYTES,
             residency: Residency::default(),
             grid_workspace: None,
         }
@@ -87,6 +90,12 @@ impl Simulator {
 
     pub fn config(&self) -> Config {
         self.config
+    }
+
+    /// What `cuCtxSetLimit` sets: the bytes of each thread's stack, and of the heap.
+    pub fn set_limits(&mut self, stack_bytes: u64, heap_bytes: u64) {
+        self.stack_bytes = stack_bytes;
+        crate::exec::lock(&self.heap).set_capacity(heap_bytes);
     }
 
     /// Bytes of global memory that are not allocated.
@@ -195,7 +204,14 @@ impl Simulator {
         self.residency = self.residency(launch, needs, options.cooperative)?;
         self.launches += 1;
         let Self { config, ref buffers, ref heap, launches: launch_number, residency, .. } = *self;
-        let machine = Machine { config, buffers, heap, launch_number, residency };
+        let machine = Machine {
+            config,
+            buffers,
+            heap,
+            launch_number,
+            residency,
+            stack_bytes: self.stack_bytes,
+        };
         let mut cx = launch::context(&machine, &kernel.0, launch, params, options.max_steps);
         cx.checks = options.checks;
         let mut checker = Watch::new(options.checks);
@@ -219,7 +235,7 @@ impl Simulator {
     /// The simulator as its latest launch found it.
     pub(crate) fn machine(&self) -> Machine<'_> {
         let Self { config, ref buffers, ref heap, launches: launch_number, residency, .. } = *self;
-        Machine { config, buffers, heap, launch_number, residency }
+        Machine { config, buffers, heap, launch_number, residency, stack_bytes: self.stack_bytes }
     }
 
     fn residency(

@@ -11,3 +11,4 @@ compile ampere sm_80
 compile undefined sm_75
 compile endless sm_75
 compile ordering sm_90
+compile limits sm_75

@@ -2,6 +2,7 @@
 
 mod contract;
 mod cuda;
+mod limits;
 mod memory;
 
 use super::{exec, parsed};

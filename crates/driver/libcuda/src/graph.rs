@@ -56,7 +56,7 @@ fn add_node(
     before: impl Iterator<Item = Answer<Handle>>,
     KernelNode { function, grid, block, shared, each, extra }: KernelNode,
 ) -> Answer<Handle> {
-    let shape = Shape { grid, block, shared };
+    let shape = Shape { grid, block, shared, cooperative: false };
     let launch = Prepared::new(call, function, shape, Arguments { each, extra })?;
     let mut graphs = GRAPHS.lock();
     let nodes = graphs.get_mut(&graph).ok_or_else(no_such_graph)?;

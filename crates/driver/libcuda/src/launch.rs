@@ -28,14 +28,21 @@ entries! { call;
         function: Handle, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
         shared: u32, stream: Handle, each: *const Host, extra: *const Host
     ) => {
-        let shape = Shape { grid: [grid_x, grid_y, grid_z], block: [block_x, block_y, block_z], shared };
+        let shape = Shape { grid: [grid_x, grid_y, grid_z], block: [block_x, block_y, block_z], shared, cooperative: false };
         Prepared::new(call, function, shape, Arguments { each, extra })?.launch(call, stream)
+    };
+    cuLaunchCooperativeKernel | cuLaunchCooperativeKernel_ptsz(
+        function: Handle, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
+        shared: u32, stream: Handle, each: *const Host
+    ) => {
+        let shape = Shape { grid: [grid_x, grid_y, grid_z], block: [block_x, block_y, block_z], shared, cooperative: true };
+        Prepared::new(call, function, shape, Arguments { each, extra: std::ptr::null() })?.launch(call, stream)
     };
     cuLaunchKernelEx | cuLaunchKernelEx_ptsz(config: In<Config>, function: Handle, each: *const Host, extra: *const Host) => {
         let Config { grid, block, shared, stream, attribute_count: 0, .. } = config.get()? else {
             return Err(not_supported("launch attributes"));
         };
-        Prepared::new(call, function, Shape { grid, block, shared }, Arguments { each, extra })?.launch(call, stream)
+        Prepared::new(call, function, Shape { grid, block, shared, cooperative: false }, Arguments { each, extra })?.launch(call, stream)
     };
 
     // The flags of the second names are about caches, and are left unread.
@@ -114,8 +121,10 @@ impl Prepared {
     }
 
     pub fn launch(&self, call: &Entry, stream: Handle) -> Answer<()> {
-        let Self { function, shape: Shape { grid, block, shared }, ref parameters } = *self;
-        let (shape, parameters) = (Shape { grid, block, shared }, Bytes(parameters.clone()));
+        let Self { function, shape: Shape { grid, block, shared, cooperative }, ref parameters } =
+            *self;
+        let (shape, parameters) =
+            (Shape { grid, block, shared, cooperative }, Bytes(parameters.clone()));
         print(call.ask(Launch { function, shape, stream, parameters })?.bytes.0);
         Ok(())
     }

@@ -124,7 +124,7 @@ variants! {
 }
 
 record! {
-    Shape { grid: [u32; 3], block: [u32; 3], shared: u32 }
+    Shape { grid: [u32; 3], block: [u32; 3], shared: u32, cooperative: bool }
 }
 
 impl Refusal {

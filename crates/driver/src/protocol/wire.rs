@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn a_call_arrives_whole_or_not_at_all() {
-        let shape = Shape { grid: [1, 2, 3], block: [4, 5, 6], shared: 7 };
+        let shape = Shape { grid: [1, 2, 3], block: [4, 5, 6], shared: 7, cooperative: true };
         let request =
             Request::Launch { function: 8, shape, stream: 9, parameters: Bytes(vec![10]) };
         let (call, mut bytes) = (Call { function: "é".into(), thread: 11, request }, Vec::new());

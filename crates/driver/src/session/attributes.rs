@@ -28,7 +28,7 @@ pub fn of_device(config: Config, attribute: u32) -> Answer<u64> {
         14 | 30 => 512, // The alignment of textures and surfaces.
         16 => config.sms,
         39 => limits.threads_per_sm,
-        41 | 78 | 99 => 1, // Unified addresses, stream priorities, cuMemHostRegister.
+        41 | 78 | 95 | 99 => 1, // Unified addresses, stream priorities, cooperative launches, cuMemHostRegister.
         75 => major,
         76 => minor,
         81 => limits.shared_per_sm,

@@ -8,6 +8,8 @@ use std::collections::{HashMap, HashSet};
 /// It keeps its handle when it is released and retained again.
 const PRIMARY: Handle = 0x100;
 const KNOWN_FLAGS: u32 = 0xff;
+pub(super) const STACK_LIMIT: u32 = 0;
+pub(super) const HEAP_LIMIT: u32 = 2;
 /// By `CUlimit`: the stack, the printf buffer, the heap, and four that nothing here uses.
 const DEFAULT_LIMITS: [u64; 7] = [1 << 10, 1 << 20, 8 << 20, 2, 2048, 64, 0];
 
@@ -132,8 +134,15 @@ impl Session {
     }
 
     pub(super) fn setting(&self, setting: Setting) -> Answer<u64> {
-        let context = self.context(self.working_context()?)?;
-        Ok(context.settings.get(&setting).copied().unwrap_or(default_of(setting)?))
+        self.setting_of(self.working_context()?, setting)
+    }
+
+    pub(super) fn limit(&self, context: Handle, limit: u32) -> Answer<u64> {
+        self.setting_of(context, Setting::Limit { limit })
+    }
+
+    fn setting_of(&self, context: Handle, setting: Setting) -> Answer<u64> {
+        Ok(self.context(context)?.settings.get(&setting).copied().unwrap_or(default_of(setting)?))
     }
 
     pub(super) fn set(&mut self, setting: Setting, value: u64) -> Answer<()> {

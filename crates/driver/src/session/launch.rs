@@ -1,6 +1,7 @@
 //! Launches, what they do to their context, and occupancy.
 
 use super::Session;
+use super::context::{HEAP_LIMIT, STACK_LIMIT};
 use super::module::{EVERY_CONTEXT, Function};
 use crate::protocol::{Answer, Handle, Refusal, Shape, code};
 use warplab_grid::{Dim3, Launch, grouped, occupancy};
@@ -35,10 +36,13 @@ impl Session {
         check_opt_in(function, shape.shared)?;
         self.check_reach(function, parameters)?;
 
+        let (stack, heap) = (self.limit(context, STACK_LIMIT)?, self.limit(context, HEAP_LIMIT)?);
+        self.simulator.set_limits(stack, heap);
         let settings = &self.shared.settings;
         let options = Options {
             checks: settings.checks,
             max_steps: settings.max_steps,
+            cooperative: shape.cooperative,
             registers: Some(function.registers()),
             ..Options::default()
         };
@@ -168,6 +172,7 @@ fn check_opt_in(function: &Function, shared: u32) -> Answer<()> {
 fn fault_code(outcome: &Outcome) -> Option<u32> {
     let of_finding = |finding: &Finding| match &finding.fault {
         Fault::Trap(Stop::Assertion { .. }) => Some(code::ASSERT),
+        Fault::Trap(Stop::GpuStackOverflow { .. }) => Some(code::ILLEGAL_ADDRESS),
         Fault::Trap(_) => Some(code::LAUNCH_FAILED),
         Fault::Misaligned(_) => Some(code::MISALIGNED_ADDRESS),
         Fault::OutOfBounds { touch, .. } if !matches!(touch.target, Target::Buffer { .. }) => {

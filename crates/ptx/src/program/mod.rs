@@ -8,6 +8,7 @@ mod module;
 mod operand;
 mod reach;
 mod signature;
+mod stack;
 mod target;
 mod types;
 
@@ -18,5 +19,6 @@ pub use module::*;
 pub use operand::*;
 pub use reach::Reach;
 pub use signature::Signature;
+pub use stack::StackFrame;
 pub use target::*;
 pub use types::*;

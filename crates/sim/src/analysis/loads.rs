@@ -1,7 +1,7 @@
 //! What becomes of the values that a kernel loads. Some loads look wrong and are not.
 
 use rustc_hash::FxHashSet;
-use warplab_ptx::{Address, Body, Callee, Instruction, Op, Operand, Order, Reg};
+use warplab_ptx::{Address, Body, Instruction, Op, Operand, Order, Reg};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Load {
@@ -18,7 +18,7 @@ pub(crate) struct Load {
 pub(crate) fn analyse(body: &Body, guesses: &FxHashSet<Reg>) -> Vec<Load> {
     let mut read = vec![false; body.registers.len()];
     for Instruction { op, .. } in &body.instructions {
-        operands(op).into_iter().filter_map(register).for_each(|reg| read[reg.0 as usize] = true);
+        op.operands().into_iter().filter_map(register).for_each(|reg| read[reg.0 as usize] = true);
     }
     let unread = |reg: &Reg| !read[reg.0 as usize];
     let describe = |(index, instruction): (usize, &Instruction)| match &instruction.op {
@@ -62,33 +62,5 @@ pub(crate) fn register(operand: Operand) -> Option<Reg> {
     match operand {
         Operand::Reg(reg) => Some(reg),
         _ => None,
-    }
-}
-
-/// The values that `op` reads, less predicates, which are never loaded.
-fn operands(op: &Op) -> Vec<Operand> {
-    match *op {
-        Op::Alu { ref src, .. } => src.clone(),
-        Op::Load { access, .. } => vec![access.address.base],
-        Op::Store { access, ref src } => [&[access.address.base], &src[..]].concat(),
-        Op::Atomic { access, value, compare, .. } => {
-            [access.address.base, value].into_iter().chain(compare).collect()
-        }
-        Op::ConvertAddress { src, .. } | Op::IsSpace { src, .. } => vec![src],
-        Op::Async(op) => op.operands(),
-        Op::BranchTable { index, .. } => vec![index],
-        Op::Call { callee: Callee::Indirect(reg), .. } => vec![Operand::Reg(reg)],
-        Op::Barrier { id, threads, .. } => std::iter::once(id).chain(threads).collect(),
-        Op::WarpSync { mask } | Op::Vote { mask, .. } => vec![mask],
-        Op::Shuffle { value, lane, clamp, mask, .. } => vec![value, lane, clamp, mask],
-        Op::Match { value, mask, .. } | Op::WarpReduce { value, mask, .. } => vec![value, mask],
-        Op::Call { .. }
-        | Op::Fence { .. }
-        | Op::Branch { .. }
-        | Op::ActiveMask { .. }
-        | Op::Return
-        | Op::Exit
-        | Op::Trap
-        | Op::Nop => Vec::new(),
     }
 }

@@ -5,7 +5,7 @@ use crate::alu::lanes::ones;
 use crate::analysis::Code;
 use crate::finding::{Action, Buffer, Fault, Stop, Target, Touch};
 use crate::memory::Region;
-use crate::observe::{Access, AccessKind, At, Halt, Stray, StrayKind, Trap, WarpSync};
+use crate::observe::{Access, AccessKind, At, BadFormat, Halt, Stray, StrayKind, Trap, WarpSync};
 
 /// Below this, a bad address is taken for an offset from null.
 const NEAR_NULL: u64 = 1 << 24;
@@ -69,6 +69,11 @@ pub(super) fn trap(at: At, trap: &Trap, reporter: &mut Reporter) {
     });
 }
 
+pub(super) fn bad_format(at: At, format: &BadFormat, reporter: &mut Reporter) {
+    let who = reporter.culprits(at, at.lanes);
+    reporter.report(who, Cause::BadFormat, |_| Fault::BadFormat(format.clone()));
+}
+
 pub(super) fn halt(at: At, halt: Halt, reporter: &mut Reporter) {
     let first_lane = 1 << at.lanes.trailing_zeros();
     reporter.report(reporter.culprits(at, first_lane), Cause::Halt, |_| match halt {
@@ -77,6 +82,9 @@ pub(super) fn halt(at: At, halt: Halt, reporter: &mut Reporter) {
         }
         Halt::Endless { steps, waiting } => Fault::StepLimit { steps, waiting, endless: true },
         Halt::StackOverflow { depth } => Fault::Trap(Stop::StackOverflow { depth }),
+        Halt::GpuStackOverflow { depth, bytes, limit } => {
+            Fault::Trap(Stop::GpuStackOverflow { depth, bytes, limit })
+        }
         Halt::Deadlock => Fault::Deadlock,
     });
 }

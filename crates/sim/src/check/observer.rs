@@ -8,7 +8,8 @@ use super::{Run, faults, lock, undefined};
 use crate::counters::Counter;
 use crate::memory::Space;
 use crate::observe::{
-    Access, Arrival, At, CopyGroup, Halt, Observer, Scope, Stray, Trap, UndefinedUse, WarpSync,
+    Access, Arrival, At, BadFormat, CopyGroup, Halt, Observer, Scope, Stray, Trap, UndefinedUse,
+    WarpSync,
 };
 use multiversion::multiversion;
 use warplab_grid::Dim3;
@@ -122,6 +123,12 @@ impl Observer for Checker<'_> {
     fn exit(&mut self, at: At) {
         if let Some(plugins) = &mut self.plugins {
             plugins.barriers.exit(at);
+        }
+    }
+
+    fn bad_format(&mut self, at: At, format: &BadFormat) {
+        if self.plugins.is_some() {
+            faults::bad_format(at, format, &mut self.reporter);
         }
     }
 

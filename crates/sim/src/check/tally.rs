@@ -23,6 +23,7 @@ pub(super) enum Cause {
     BarrierMismatch,
     WarpMask,
     OutsideMask,
+    BadFormat,
     Trap,
     Halt,
 }

@@ -66,6 +66,7 @@ pub fn link(
         callees,
         registers,
         frame: kernel_frame,
+        gpu_frames: module.stack_frames(kernel),
         syncs_grid: constants.contains(&Constant::GridWorkspace { upper: false }),
         constants,
         sites: sites.into(),
@@ -99,8 +100,8 @@ fn add_function(
     let run_at = |instruction: usize| runs.partition_point(|run| run.start < instruction);
     let successors = |run: &Range<usize>| {
         let last = &body.instructions[run.end - 1];
-        let jumps = targets(&last.op).iter().map(|&target| target as usize);
-        jumps.chain(falls_through(last).then_some(run.end)).map(run_at).collect()
+        let jumps = last.op.targets().iter().map(|&target| target as usize);
+        jumps.chain(last.falls_through().then_some(run.end)).map(run_at).collect()
     };
     let order = Order::of(&runs.iter().map(successors).collect::<Vec<_>>());
     let (mut nodes, mut latches) = (vec![0; runs.len()], vec![0; runs.len()]);
@@ -128,7 +129,7 @@ fn add_function(
                 Place::Node(run) => nodes[run],
                 Place::Latch(run) => latches[run],
             };
-            if instructions.last().is_some_and(falls_through) {
+            if instructions.last().is_some_and(ptx::Instruction::falls_through) {
                 segment.next = segment_at(runs[index].end as u32);
             }
             lowering.fill(&mut segment, instructions, &segment_at);
@@ -141,7 +142,7 @@ fn add_function(
 fn straight_runs(instructions: &[ptx::Instruction]) -> Vec<Range<usize>> {
     let mut cuts = vec![0, instructions.len()];
     for (index, instruction) in instructions.iter().enumerate() {
-        cuts.extend(targets(&instruction.op).iter().map(|&target| target as usize));
+        cuts.extend(instruction.op.targets().iter().map(|&target| target as usize));
         cuts.extend(ends_segment(&instruction.op).then_some(index + 1));
     }
     cuts.sort_unstable();
@@ -149,26 +150,9 @@ fn straight_runs(instructions: &[ptx::Instruction]) -> Vec<Range<usize>> {
     cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
-fn targets(op: &ptx::Op) -> &[u32] {
-    match op {
-        ptx::Op::Branch { target } => std::slice::from_ref(target),
-        ptx::Op::BranchTable { targets, .. } => targets,
-        _ => &[],
-    }
-}
-
-fn leaves(op: &ptx::Op) -> bool {
-    use ptx::Op::*;
-    matches!(op, Branch { .. } | BranchTable { .. } | Return | Exit | Trap)
-}
-
-fn falls_through(instruction: &ptx::Instruction) -> bool {
-    instruction.guard.is_some() || !leaves(&instruction.op)
-}
-
 fn ends_segment(op: &ptx::Op) -> bool {
     use ptx::Op::*;
-    leaves(op)
+    op.leaves()
         || matches!(op, Call { .. } | Barrier { .. } | WarpSync { .. })
         || matches!(op, Shuffle { .. } | Vote { .. } | Match { .. } | WarpReduce { .. })
 }

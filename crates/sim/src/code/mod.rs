@@ -31,6 +31,8 @@ pub struct Decoded {
     pub registers: Vec<Registers>,
     /// The kernel's own frame.
     pub frame: FrameLayout,
+    /// By index in the module, what a call takes of a GPU's stack. `None` if that cannot run out.
+    pub gpu_frames: Option<Vec<ptx::StackFrame>>,
     pub constants: Vec<Constant>,
     pub sites: Arc<[Origin]>,
     pub shared: SharedLayout,

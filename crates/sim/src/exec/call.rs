@@ -20,6 +20,7 @@ impl<'a> Runner<'_, 'a> {
         for (address, lanes) in groups(self.path.lanes, |lane| targets[lane]) {
             match self.callee(address, call) {
                 Some((Callee::Function { entry, frame }, function)) => {
+                    self.check_gpu_stack(site, entry)?;
                     let frame = self.open_frame(segment, frame)?;
                     self.warp.stack.shadow.enter(self.cx, frame, lanes);
                     for (slot, param) in call.args.iter().zip(&function.params) {
@@ -78,6 +79,24 @@ impl<'a> Runner<'_, 'a> {
         };
         let returns_agree = call.returns.is_empty() || agree(&call.returns, &function.returns);
         (agree(&call.args, &function.params) && returns_agree).then_some((callee, function))
+    }
+
+    /// Halts if the call to the function that starts at segment `entry` would overflow a GPU's stack.
+    fn check_gpu_stack(&mut self, site: Site, entry: u32) -> Result<(), Halted> {
+        let program = self.cx.program;
+        let Some(frames) = &program.gpu_frames else { return Ok(()) };
+        let callee = program.segments[entry as usize].first_site;
+        let (mut bytes, mut is_a_call, limit) = (0, false, self.cx.stack_bytes);
+        for &open in self.path.callers.iter().chain(&[site, callee]) {
+            let frame = frames[program.sites[open as usize].function];
+            (bytes, is_a_call) = (bytes + frame.bytes, is_a_call || frame.stays_a_call);
+        }
+        self.block.work += self.path.callers.len() as u64;
+        if bytes <= limit || !is_a_call {
+            return Ok(());
+        }
+        let depth = self.path.calls.len() as u32 + 1;
+        Err(self.halt(site, Halt::GpuStackOverflow { depth, bytes, limit }))
     }
 
     fn open_frame(&mut self, segment: &Segment, layout: FrameLayout) -> Result<Frame, Halted> {

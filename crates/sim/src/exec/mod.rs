@@ -49,6 +49,8 @@ pub struct Context<'a> {
     pub resident_blocks: usize,
     /// They are all resident, and have a workspace for `grid.sync()`.
     pub cooperative: bool,
+    /// For each thread, if the kernel can recurse.
+    pub stack_bytes: u64,
     pub max_steps: Option<u64>,
     /// What one block may do, if there is no `max_steps`.
     pub work_limit: u64,

@@ -1,4 +1,6 @@
-//! C's `printf`, with its format and arguments in device memory.
+//! C's `printf`, with its format and arguments in device memory, and the part of it that a GPU has.
+
+use crate::observe::BadFormat;
 
 /// Reads a byte of device memory, or gives `None` where there is none.
 pub type Peek<'a> = &'a dyn Fn(u64) -> Option<u8>;
@@ -6,25 +8,44 @@ pub type Peek<'a> = &'a dyn Fn(u64) -> Option<u8>;
 /// The longest string, field or precision; a call also stops formatting once it has made this much.
 const MOST_BYTES: usize = 60_000;
 
-/// The text, and how many arguments it used.
-pub fn format(peek: Peek, format: u64, arguments: u64) -> (Vec<u8>, u64) {
-    let format = string(peek, format, None);
+/// A GPU passes on no more arguments than this. A `*` for a width counts as one.
+const MOST_ARGUMENTS: u64 = 32;
+
+pub struct Printed {
+    /// As C prints it, even where a GPU would not.
+    pub text: Vec<u8>,
+    /// How many arguments it used.
+    pub used: u64,
+    pub fault: Option<BadFormat>,
+}
+
+pub fn format(peek: Peek, format: u64, arguments: u64) -> Printed {
+    let (format, has_arguments) = (string(peek, format, None), arguments != 0);
     let mut arguments = Arguments { peek, next: arguments, used: 0 };
-    let (mut text, mut rest) = (Vec::new(), &format[..]);
-    while let [byte, tail @ ..] = rest
-        && text.len() < MOST_BYTES
-    {
+    let (mut text, mut rest, mut fault) = (Vec::new(), &format[..], None);
+    while let Some((&byte, tail)) = rest.split_first().filter(|_| text.len() < MOST_BYTES) {
         rest = tail;
-        if *byte == b'%'
-            && let Some(field) = Spec::read(&mut rest, &mut arguments).render(&mut arguments)
-        {
-            text.extend(field);
-        } else {
-            text.push(*byte);
+        let Some(spec) = (byte == b'%').then(|| Spec::read(&mut rest)).flatten() else {
+            text.push(byte);
             rest = tail;
+            continue;
+        };
+        if !spec.is_a_gpus() {
+            // To a GPU this is plain text, and with no arguments it stays so.
+            if !has_arguments {
+                text.push(byte);
+                rest = tail;
+                continue;
+            }
+            let spelt = String::from_utf8_lossy(&tail[..tail.len() - rest.len()]);
+            fault.get_or_insert_with(|| BadFormat::Conversion { text: format!("%{spelt}") });
         }
+        text.extend(spec.render(&mut arguments));
     }
-    (text, arguments.used)
+    let used = arguments.used;
+    let too_many =
+        (used > MOST_ARGUMENTS).then_some(BadFormat::TooManyArguments { arguments: used });
+    Printed { text, used: used.min(MOST_ARGUMENTS), fault: fault.or(too_many) }
 }
 
 /// A C string, cut short at the end of its allocation.
@@ -49,8 +70,17 @@ impl Arguments<'_> {
     }
 }
 
-/// `%[flags][width][.precision][length]conversion`
+/// `%[flags][width][.precision][size]conversion`, as it is spelt.
 struct Spec<'f> {
+    flags: &'f [u8],
+    width: &'f [u8],
+    precision: Option<&'f [u8]>,
+    size: &'f [u8],
+    conversion: u8,
+}
+
+/// A conversion whose width and precision are known.
+struct Field<'f> {
     flags: &'f [u8],
     /// Negative to pad on the right.
     width: i64,
@@ -65,44 +95,78 @@ fn take_while<'f>(rest: &mut &'f [u8], allowed: &[u8]) -> &'f [u8] {
     taken
 }
 
-fn number(rest: &mut &[u8], arguments: &mut Arguments) -> i64 {
+/// Digits, or a `*`.
+fn take_number<'f>(rest: &mut &'f [u8]) -> &'f [u8] {
+    let star = rest.strip_prefix(b"*").inspect(|&tail| *rest = tail);
+    star.map_or_else(|| take_while(rest, b"0123456789"), |_| b"*")
+}
+
+fn number(spelt: &[u8], arguments: &mut Arguments) -> i64 {
     let most = MOST_BYTES as i64;
-    if let [b'*', tail @ ..] = rest {
-        *rest = tail;
-        return i64::from(arguments.take(4) as i32).clamp(-most, most);
+    match spelt {
+        b"*" => i64::from(arguments.take(4) as i32).clamp(-most, most),
+        _ => spelt.iter().fold(0, |value, digit| most.min(value * 10 + i64::from(digit - b'0'))),
     }
-    let digits = take_while(rest, b"0123456789");
-    digits.iter().fold(0, |value, digit| most.min(value * 10 + i64::from(digit - b'0')))
 }
 
 impl<'f> Spec<'f> {
-    fn read(rest: &mut &'f [u8], arguments: &mut Arguments) -> Self {
-        let flags = take_while(rest, b"-+ #0");
-        let width = number(rest, arguments);
-        let has_precision = !take_while(rest, b".").is_empty();
+    /// `None` for a conversion that C does not have, which is then printed as it stands.
+    fn read(rest: &mut &'f [u8]) -> Option<Self> {
+        let (flags, width) = (take_while(rest, b"-+ #0'"), take_number(rest));
         let precision =
-            has_precision.then(|| number(rest, arguments)).and_then(|n| n.try_into().ok());
-        let integer_bits = match take_while(rest, b"hljztL") {
+            rest.strip_prefix(b".").inspect(|&tail| *rest = tail).map(|_| take_number(rest));
+        let size = take_while(rest, b"hljztLq");
+        let conversion = *rest.split_off_first().filter(|c| b"%cspdiuoxXfFeEgGaAn".contains(c))?;
+        Some(Self { flags, width, precision, size, conversion })
+    }
+
+    /// Whether a GPU takes the right argument for it.
+    fn is_a_gpus(&self) -> bool {
+        let size_suits = match self.conversion {
+            b'%' => return true,
+            b'n' => false,
+            b'c' | b's' => matches!(self.size, b"" | b"h"),
+            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
+                matches!(self.size, b"" | b"h" | b"l" | b"ll")
+            }
+            _ => matches!(self.size, b"" | b"h" | b"l"),
+        };
+        size_suits && self.precision != Some(b"*") && !self.flags.contains(&b'\'')
+    }
+
+    fn render(&self, arguments: &mut Arguments) -> Vec<u8> {
+        let Self { flags, conversion, .. } = *self;
+        let width = number(self.width, arguments);
+        let precision = self.precision.and_then(|spelt| number(spelt, arguments).try_into().ok());
+        let integer_bits = match self.size {
             b"" => 32,
             b"h" => 16,
             b"hh" => 8,
             _ => 64,
         };
-        let conversion = rest.split_off_first().copied().unwrap_or(0);
-        Self { flags, width, precision, integer_bits, conversion }
+        Field { flags, width, precision, integer_bits, conversion }.render(arguments)
     }
+}
 
+impl Field<'_> {
     fn has(&self, flag: u8) -> bool {
         self.flags.contains(&flag)
     }
 
-    /// `None` for a conversion that C does not have, which is then printed as it stands.
-    fn render(&self, arguments: &mut Arguments) -> Option<Vec<u8>> {
-        Some(match self.conversion {
+    fn render(&self, arguments: &mut Arguments) -> Vec<u8> {
+        const NULL: &[u8] = b"(null)";
+        match self.conversion {
             b'%' => vec![b'%'],
+            b'n' => {
+                arguments.take(8);
+                Vec::new()
+            }
             b'c' => self.pad("", &[arguments.take(4) as u8], false),
             b's' => match arguments.take(8) {
-                0 => self.pad("", b"(null)", false),
+                0 if self.precision.is_some_and(|most| most < NULL.len()) => {
+                    self.pad("", b"", false)
+                }
+                0 => self.pad("", NULL, false),
                 address => self.pad("", &string(arguments.peek, address, self.precision), false),
             },
             b'p' => match arguments.take(8) {
@@ -112,11 +176,8 @@ impl<'f> Spec<'f> {
             b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
                 self.integer(arguments.take(if self.integer_bits == 64 { 8 } else { 4 }))
             }
-            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
-                self.float(f64::from_bits(arguments.take(8)))
-            }
-            _ => return None,
-        })
+            _ => self.float(f64::from_bits(arguments.take(8))),
+        }
     }
 
     fn integer(&self, bits: u64) -> Vec<u8> {
@@ -129,7 +190,8 @@ impl<'f> Spec<'f> {
             b'o' => ("", format!("{}{value:o}", marked("0"))),
             _ => (marked("0x"), format!("{value:x}")),
         };
-        let least = self.precision.unwrap_or(1);
+        let least =
+            self.precision.unwrap_or(1).max(usize::from(self.conversion == b'o' && self.has(b'#')));
         let digits = format!("{:0>least$}", if value == 0 { "" } else { &digits });
         self.in_case(self.pad(prefix, digits.as_bytes(), self.precision.is_none()))
     }
@@ -227,11 +289,45 @@ fn without_trailing_zeros(digits: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    /// Formats one 8-byte argument.
+    use super::{BadFormat, Printed};
+
+    /// Memory holds the format from address 8, and from address 1,024 `argument` over and over.
+    fn call(format: &str, argument: Option<u64>) -> Printed {
+        let peek = |at: u64| match at as usize {
+            at @ 8..1024 => format.as_bytes().get(at - 8).copied(),
+            at => argument.map(|argument| argument.to_le_bytes()[at % 8]),
+        };
+        super::format(&peek, 8, argument.map_or(0, |_| 1024))
+    }
+
     fn printed(format: &str, argument: u64) -> String {
-        let memory = [&argument.to_le_bytes(), format.as_bytes()].concat();
-        let peek = |at: u64| memory.get(at as usize).copied();
-        String::from_utf8(super::format(&peek, 8, 0).0).unwrap()
+        String::from_utf8(call(format, Some(argument)).text).unwrap()
+    }
+
+    /// An H200 printed junk for each of the first list, and what C prints for each of the second.
+    #[test]
+    fn what_a_gpu_misprints_is_a_fault() {
+        for text in "%zu %td %jd %hhd %Ld %qd %'d %lc %ls %llf %Lf %.*d %*.*f %.*s".split(' ') {
+            let expected = BadFormat::Conversion { text: text.into() };
+            assert_eq!(call(&format!("[{text}|%d]"), Some(0)).fault, Some(expected));
+        }
+        for text in "%lu %lld %hx %hc %hs %lp %F %lf %hf %.f %-*d %*.2f %5% %y 100%".split(' ') {
+            assert_eq!(call(text, Some(0)).fault, None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_gpu_passes_on_32_arguments() {
+        let fault = |spec: &str, times| call(&spec.repeat(times), Some(0)).fault;
+        assert_eq!([fault("%d%%", 32), fault("%*d", 16)], [None, None]);
+        assert_eq!(fault("%d", 33), Some(BadFormat::TooManyArguments { arguments: 33 }));
+        assert_eq!(fault("%*d", 17), Some(BadFormat::TooManyArguments { arguments: 34 }));
+    }
+
+    #[test]
+    fn with_no_arguments_what_a_gpu_does_not_know_is_text() {
+        let Printed { text, used, fault } = call("up 5% to 9%", None);
+        assert_eq!((&text[..], used, fault), (&b"up 5% to 9%"[..], 0, None));
     }
 
     #[test]
@@ -246,6 +342,8 @@ mod tests {
             ("%*d", 7 << 32 | 3, "  7"),
             ("%#X", 255, "0XFF"),
             ("%#o", 8, "010"),
+            ("%#.0o", 0, "0"),
+            ("%.2s", 0, ""),
             ("%hhd", 200, "-56"),
             ("%lld", int(i64::MIN), "-9223372036854775808"),
             ("%c", 65, "A"),

@@ -74,7 +74,11 @@ impl Runner<'_, '_> {
                 None
             })
         };
-        let (text, used) = printf::format(&peek, format, arguments);
+        let printf::Printed { text, used, fault } = printf::format(&peek, format, arguments);
+        if let Some(fault) = fault {
+            let at = self.path.at(site, 1 << lane);
+            self.block.observers.tell(|observer| observer.bad_format(at, &fault));
+        }
         if let Some(address) = missed.get() {
             self.report_missed(site, lane, address);
         } else {

@@ -2,7 +2,7 @@
 
 use super::{Party, Source};
 use crate::memory::Space;
-use crate::observe::Usage;
+use crate::observe::{BadFormat, Usage};
 use serde::Serialize;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -69,6 +69,7 @@ pub enum Fault {
     },
     /// The thread takes part in one of those, but its own mask leaves it out.
     OutsideMask,
+    BadFormat(BadFormat),
     Trap(Stop),
     StepLimit {
         steps: u64,
@@ -124,8 +125,16 @@ pub enum Stop {
         id: u32,
         threads: Option<u32>,
     },
+    /// The simulator's own limits.
     StackOverflow {
         depth: u32,
+    },
+    /// The open calls need at least `bytes` of a GPU's stack, which has `limit`.
+    #[serde(rename = "stack-overflow")]
+    GpuStackOverflow {
+        depth: u32,
+        bytes: u64,
+        limit: u64,
     },
 }
 

@@ -50,6 +50,7 @@ impl Finding {
             | Fault::WarpMask { .. }
             | Fault::OutsideMask
             | Fault::Deadlock => Kind::BarrierDivergence,
+            Fault::BadFormat(_) => Kind::BadFormat,
             Fault::Trap(_) => Kind::Trap,
             Fault::StepLimit { .. } => Kind::StepLimit,
         }
@@ -118,10 +119,11 @@ pub enum Kind {
     BarrierDivergence,
     Trap,
     StepLimit,
+    BadFormat,
 }
 
 impl Kind {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::OutOfBounds,
         Self::Misaligned,
         Self::UninitializedRead,
@@ -129,6 +131,7 @@ impl Kind {
         Self::BarrierDivergence,
         Self::Trap,
         Self::StepLimit,
+        Self::BadFormat,
     ];
 
     pub const fn name(self) -> &'static str {
@@ -140,6 +143,7 @@ impl Kind {
             Self::BarrierDivergence => "barrier-divergence",
             Self::Trap => "trap",
             Self::StepLimit => "step-limit",
+            Self::BadFormat => "bad-format",
         }
     }
 }

@@ -4,7 +4,7 @@ use super::bounds::out_of_bounds;
 use super::races::data_race;
 use super::{Action, Fault, Finding, Party, Source, Stop, Touch, Undefined, Use};
 use crate::memory::Space;
-use crate::observe::Usage;
+use crate::observe::{BadFormat, Usage};
 use std::fmt;
 use warplab_grid::{counted, grouped};
 
@@ -54,6 +54,7 @@ impl Finding {
             Fault::Deadlock => deadlock(&who),
             Fault::WarpMask { missing } => warp_mask(&who, *missing),
             Fault::OutsideMask => outside_mask(&who),
+            Fault::BadFormat(format) => bad_format(&who, format),
             Fault::Trap(stop) => trap(&who, stop),
             Fault::StepLimit { waiting, endless: true, .. } => endless(&who, *waiting),
             Fault::StepLimit { steps, waiting, .. } => step_limit(&who, *steps, *waiting),
@@ -283,6 +284,30 @@ fn outside_mask(who: &str) -> Wording {
     )
 }
 
+fn bad_format(who: &str, format: &BadFormat) -> Wording {
+    let (title, help) = match format {
+        BadFormat::TooManyArguments { arguments } => (
+            format!("`printf` has {arguments} arguments, and a GPU passes on 32"),
+            "split the call",
+        ),
+        BadFormat::Conversion { text } => (
+            format!("a GPU's `printf` has no `{text}`"),
+            match text {
+                _ if text.contains(".*") => "write the precision in the format",
+                _ if text.contains("hh") => "leave out the `hh`",
+                _ if text.contains(['z', 't', 'j']) => {
+                    "write `ll` for the size, as in `%llu` for a `size_t`"
+                }
+                _ => {
+                    "use the flags `-+ #0`, the sizes `h`, `l` and `ll` on integers, and a conversion among `diouxXcspfeEgGaA`"
+                }
+            },
+        ),
+    };
+    Wording::new(title, format!("{who} prints here"), help)
+        .note("a GPU prints junk from there on, and reports no error")
+}
+
 fn trap(who: &str, stop: &Stop) -> Wording {
     let (title, help) = match stop {
         Stop::Panic => (
@@ -318,6 +343,14 @@ fn trap(who: &str, stop: &Stop) -> Wording {
             "the block's local arrays and registers outgrow the simulator's limit".into(),
             "launch smaller blocks, or move the large arrays to a global buffer",
         ),
+        Stop::GpuStackOverflow { depth, bytes, limit } => {
+            let title = format!("the stack overflows, {} deep", counted(*depth, "call"));
+            let help = "end the recursion sooner or make it a loop, or raise `CU_LIMIT_STACK_SIZE` in the host program";
+            let (bytes, limit) = (grouped(*bytes), grouped(*limit));
+            return Wording::new(title, format!("{who} stops here"), help)
+                .note(format!("the open calls need {bytes} bytes or more, and a thread has {limit}"))
+                .note("a GPU's stack has a fixed size once any function could call itself, even through a pointer");
+        }
         Stop::StackOverflow { depth } => (
             format!("the stack overflows, {depth} calls deep"),
             "give the recursion an end, or make it a loop",

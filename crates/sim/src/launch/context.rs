@@ -18,6 +18,7 @@ pub struct Machine<'a> {
     /// Counted from 1.
     pub launch_number: u64,
     pub residency: Residency,
+    pub stack_bytes: u64,
 }
 
 /// How the blocks of a launch share the GPU.
@@ -58,6 +59,7 @@ pub fn context<'a>(
         output: Mutex::default(),
         sms: sms.max(1),
         resident_blocks: sms.saturating_mul(per_sm).max(1) as usize,
+        stack_bytes: machine.stack_bytes,
         cooperative: machine.residency.grid_workspace.is_some(),
         max_steps,
         work_limit: work::BLOCK_LIMIT,

@@ -13,6 +13,7 @@
 
 pub(crate) mod address;
 mod claims;
+mod heap;
 mod never_written;
 mod per_buffer;
 mod region;

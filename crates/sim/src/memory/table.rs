@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 /// How many freed regions keep their address, so that a dangling pointer can still be named.
 const QUARANTINE: usize = 1 << 16;
-/// Allocations use up capacity in multiples of this.
+/// Buffers use up capacity in multiples of this.
 const GRAIN: u64 = 256;
 
 #[derive(Debug)]
@@ -22,34 +22,43 @@ pub struct Table {
     slots: Vec<Arc<Allocation>>,
     freed: VecDeque<u32>,
     capacity: u64,
-    available: u64,
+    used: u64,
+    /// The capacity that an allocation of a size takes.
+    charge: fn(u64) -> u64,
     place: fn(u32) -> (RegionId, u64),
 }
 
 impl Table {
     pub fn for_buffers(capacity: u64) -> Self {
-        Self::new(capacity, |index| (RegionId::Buffer(index), address::of_buffer(index)))
+        let charge = |size: u64| size.max(1).next_multiple_of(GRAIN);
+        Self::new(capacity, charge, |index| (RegionId::Buffer(index), address::of_buffer(index)))
     }
 
     pub fn for_heap(capacity: u64) -> Self {
-        Self::new(capacity, |index| (RegionId::Heap(index), address::of_heap_block(index)))
+        Self::new(capacity, super::heap::charge, |index| {
+            (RegionId::Heap(index), address::of_heap_block(index))
+        })
     }
 
-    fn new(capacity: u64, place: fn(u32) -> (RegionId, u64)) -> Self {
-        Self { slots: Vec::new(), freed: VecDeque::new(), capacity, available: capacity, place }
+    fn new(capacity: u64, charge: fn(u64) -> u64, place: fn(u32) -> (RegionId, u64)) -> Self {
+        Self { slots: Vec::new(), freed: VecDeque::new(), capacity, used: 0, charge, place }
     }
 
     pub fn available(&self) -> u64 {
-        self.available
+        self.capacity.saturating_sub(self.used)
+    }
+
+    pub fn set_capacity(&mut self, capacity: u64) {
+        self.capacity = capacity;
     }
 
     pub fn in_use(&self) -> u64 {
-        self.capacity - self.available
+        self.used
     }
 
     /// `None` if there is no room.
     pub fn allocate(&mut self, name: Arc<str>, space: Space, size: u64) -> Option<Region> {
-        if size > address::MOST_BYTES || charge(size) > self.available {
+        if size > address::MOST_BYTES || (self.charge)(size) > self.available() {
             return None;
         }
         let words = Some(Words::zeroed(size)?);
@@ -65,7 +74,7 @@ impl Table {
             Some(slot) => *slot = allocation,
             None => self.slots.push(allocation),
         }
-        self.available -= charge(size);
+        self.used += (self.charge)(size);
         Some(region)
     }
 
@@ -79,7 +88,7 @@ impl Table {
         let region = slot.region.clone();
         *slot = Arc::new(Allocation { region: region.clone(), words: None });
         self.freed.push_back(index);
-        self.available += charge(region.size);
+        self.used -= (self.charge)(region.size);
         Some(region)
     }
 
@@ -100,8 +109,4 @@ impl Table {
         let (RegionId::Buffer(index) | RegionId::Heap(index)) = owner else { return None };
         ((self.place)(index).0 == owner).then_some(index)
     }
-}
-
-fn charge(size: u64) -> u64 {
-    size.max(1).next_multiple_of(GRAIN)
 }

@@ -185,6 +185,19 @@ pub enum Trap {
     BadBarrier { id: u32, threads: Option<u32> },
 }
 
+/// What a GPU's `printf` gets wrong in a format that C accepts.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(tag = "why", rename_all = "kebab-case")]
+pub enum BadFormat {
+    /// Such as `%zu`.
+    Conversion {
+        text: String,
+    },
+    TooManyArguments {
+        arguments: u64,
+    },
+}
+
 /// Why a launch ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
@@ -194,6 +207,8 @@ pub enum Halt {
     Endless { steps: u64, waiting: bool },
     /// Calls nest deeper, or need more memory, than the simulator allows.
     StackOverflow { depth: u32 },
+    /// The open calls need at least `bytes` of a GPU's stack, which has `limit`.
+    GpuStackOverflow { depth: u32, bytes: u64, limit: u64 },
     /// Every live thread of the block waits at a barrier that cannot complete.
     Deadlock,
 }

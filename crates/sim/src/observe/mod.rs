@@ -118,6 +118,8 @@ pub trait Observer: Send {
     fn exit(&mut self, at: At) {}
     /// The lanes end by a trap, with no `exit` event. Other threads go on.
     fn trap(&mut self, at: At, trap: &Trap) {}
+    /// The lanes call `printf` with a format for which a GPU prints junk.
+    fn bad_format(&mut self, at: At, format: &BadFormat) {}
     /// A kernel's `malloc` made this region, uninitialised.
     fn heap_allocated(&mut self, region: &Region) {}
     fn heap_freed(&mut self, region: &Region) {}

@@ -39,7 +39,7 @@ const FREE: &str = "{ .param .b64 a; st.param.b64 [a], %rd1; call free, (a); }";
 fn recursion_of_uneven_depth_rejoins_after_the_call() {
     let body = "{ .param .b32 a; .param .b32 r; st.param.b32 [a], %t; call (r), sum, (a); ld.param.b32 %r1, [r]; }
         activemask.b32 %r2; xor.b32 %r1, %r1, %r2; st.global.u32 [%at], %r1;";
-    Case { declarations: SUM, ..case(1, 64, body) }.gives(|i| !(i * (i + 1) / 2));
+    Case { declarations: SUM, ..case(2, 32, body) }.gives(|i| !(i % 32 * (i % 32 + 1) / 2));
 }
 
 #[test]
@@ -117,5 +117,40 @@ fn printing_from_outside_a_buffer_is_out_of_bounds() {
         let declarations = &SYSTEM.replace("[5] = {37, 100, 44, 32, 0}", format);
         let body = &PRINT.replace("u32 [packed], %i", "u64 [packed], 5");
         Case { declarations, ..case(1, 1, body) }.run().assert_finding(Kind::OutOfBounds, place);
+    }
+}
+
+#[test]
+fn the_heap_holds_8_mib() {
+    let is_null =
+        |bytes| format!("{} setp.eq.u64 %p1, %rd1, 0; @%p1 st.u32 [%at], 1;", malloc(bytes));
+    Case { declarations: SYSTEM, ..case(1, 1, &is_null(7 << 20)) }.gives(|_| 0);
+    Case { declarations: SYSTEM, ..case(1, 1, &is_null(8 << 20)) }.gives(|_| 1);
+}
+
+/// The findings of a kernel that calls `f` through a pointer. `f` has a frame of `bytes`, and a call
+/// that it never makes.
+fn stack_findings(bytes: u32, idle_call: &str) -> Vec<Kind> {
+    let declarations = &format!(
+        ".func f(); .global .u64 pointer = f;
+        .func f() {{
+            .local .b8 frame[{bytes}]; .reg .b64 %to; .reg .pred %never; .param .b32 a;
+            ld.global.u64 %to, [pointer]; setp.eq.u64 %never, %to, 0; {idle_call}
+        }}"
+    );
+    let body = "ld.global.u64 %rd1, [pointer]; shape: .callprototype _ (); call %rd1, (), shape;";
+    Case { declarations, ..case(1, 1, body) }.run().kinds()
+}
+
+#[test]
+fn the_stack_is_fixed_only_if_some_function_could_call_itself() {
+    let own_signature = "shape: .callprototype _ (); @%never call %to, (), shape;";
+    let other_signature = "shape: .callprototype _ (.param .b32 _); @%never call %to, (a), shape;";
+    for cycle in ["@%never call f;", own_signature] {
+        assert_eq!(stack_findings(960, cycle), []);
+        assert_eq!(stack_findings(1024, cycle), [Kind::Trap]);
+    }
+    for no_cycle in ["", other_signature] {
+        assert_eq!(stack_findings(8192, no_cycle), []);
     }
 }

@@ -34,6 +34,8 @@ pub enum FindingKind {
     Trap,
     /// The kernel ran past its [step limit](crate::Kernel::with_max_steps).
     StepLimit,
+    /// A `printf` for which a GPU prints junk.
+    BadFormat,
 }
 
 impl Finding {
@@ -50,6 +52,7 @@ impl Finding {
             Kind::DataRace => FindingKind::DataRace,
             Kind::BarrierDivergence => FindingKind::BarrierDivergence,
             Kind::Trap => FindingKind::Trap,
+            Kind::BadFormat => FindingKind::BadFormat,
             Kind::StepLimit => FindingKind::StepLimit,
         }
     }

@@ -48,7 +48,7 @@ pub fn arithmetic(name: &str, ty: Type, m: &mut Modifiers) -> Decoded<AluOp> {
 pub fn conversion(to: Type, from: Type, m: &mut Modifiers) -> Decoded<AluOp> {
     let has_bf16 = to.element() == BF16 || from == BF16;
     let has_byte = to.bits() == 8 || from.bits() == 8;
-    require(!from.is_pair() && (from == F32 || !to.is_pair()) && !(has_bf16 && has_byte))?;
+    require(!(from.is_pair() || has_bf16 && has_byte))?;
     let (rounding, integral) = match to {
         _ if to == from => m.pick(TO_WHOLE).map_or((NearestEven, false), |whole| (whole, true)),
         F32 | F64 => (NearestEven, false),

@@ -2,7 +2,7 @@
 //! copied for every warp costs as much as one computed.
 
 use crate::code::{Reg, Source};
-use warplab_ptx::{self as ptx, BarrierKind, Op};
+use warplab_ptx::{self as ptx, Op};
 
 /// Which registers are mere names for another row. It sees a function's segments in their order.
 pub struct Copies {
@@ -24,7 +24,7 @@ impl Copies {
     pub fn new(body: &ptx::Body) -> Self {
         let mut registers = vec![Register::default(); body.registers.len()];
         for instruction in &body.instructions {
-            destinations(&instruction.op, |reg| registers[reg.0 as usize].writers += 1);
+            instruction.op.destinations(|reg| registers[reg.0 as usize].writers += 1);
         }
         Self { registers, segment: 0 }
     }
@@ -34,7 +34,7 @@ impl Copies {
     }
 
     pub fn end_instruction(&mut self, op: &Op) {
-        destinations(op, |reg| self.registers[reg.0 as usize].written_in = self.segment);
+        op.destinations(|reg| self.registers[reg.0 as usize].written_in = self.segment);
     }
 
     pub fn read(&mut self, reg: ptx::Reg) -> Source {
@@ -56,33 +56,5 @@ impl Copies {
         let dst = &mut self.registers[dst as usize];
         dst.stands_for = Some(src).filter(|_| agrees && dst.writers == 1 && !dst.read_already);
         dst.stands_for.is_some()
-    }
-}
-
-fn destinations(op: &Op, mut visit: impl FnMut(ptx::Reg)) {
-    match *op {
-        Op::Alu { ref dst, .. } | Op::Load { ref dst, .. } => dst.iter().copied().for_each(visit),
-        Op::Async(op) => op.destination().into_iter().for_each(visit),
-        Op::Atomic { dst, .. } => dst.into_iter().for_each(visit),
-        Op::Shuffle { dst, in_range: second, .. } | Op::Match { dst, all_equal: second, .. } => {
-            [dst].into_iter().chain(second).for_each(visit);
-        }
-        Op::ConvertAddress { dst, .. }
-        | Op::IsSpace { dst, .. }
-        | Op::Vote { dst, .. }
-        | Op::WarpReduce { dst, .. }
-        | Op::ActiveMask { dst }
-        | Op::Barrier { kind: BarrierKind::Reduce { dst, .. }, .. } => visit(dst),
-        Op::Store { .. }
-        | Op::Fence { .. }
-        | Op::Branch { .. }
-        | Op::BranchTable { .. }
-        | Op::Call { .. }
-        | Op::Return
-        | Op::Exit
-        | Op::Trap
-        | Op::Barrier { .. }
-        | Op::WarpSync { .. }
-        | Op::Nop => {}
     }
 }
