@@ -11,7 +11,7 @@ pub struct Instruction {
     pub line: u32,
     /// `None` if the function has no line of the user's in the line table.
     pub source: Option<SourceLine>,
-    /// The line table places it inside a reduction or a scan of NVIDIA's cooperative groups.
+    /// The line table places it inside a shuffle, reduction or scan of NVIDIA's cooperative groups.
     pub in_group_collective: bool,
 }
 

@@ -139,8 +139,10 @@ fn unquoted(literal: &str) -> String {
 
 fn is_group_collective(path: &str) -> bool {
     let mut parts = path.rsplit(['/', '\\']);
-    parts.next().is_some_and(|name| name.ends_with("reduce.h") || name.ends_with("scan.h"))
-        && parts.take(2).eq(["details", "cooperative_groups"])
+    let name = parts.next().unwrap_or_default();
+    let in_details = parts.take(2).eq(["details", "cooperative_groups"]);
+    name == "cooperative_groups.h"
+        || in_details && (name.ends_with("reduce.h") || name.ends_with("scan.h"))
 }
 
 /// Whether a path is in Rust's own libraries, cuda_std, a downloaded crate, or the CUDA or system headers.

@@ -144,10 +144,12 @@ fn the_scratch_space_of_cooperative_groups_is_not_judged() {
 
 #[test]
 fn before_sm_80_that_space_is_known_by_the_line_table() {
-    for (header, expected) in [("reduce.h", &[][..]), ("async.h", &[Unordered])] {
+    for (header, expected) in
+        [(".h", &[][..]), ("/details/reduce.h", &[]), ("/details/async.h", &[Unordered])]
+    {
         let declarations = &format!(
             ".shared .u32 word;
-            .file 1 \"/usr/local/cuda/include/cooperative_groups/details/{header}\"\n"
+            .file 1 \"/usr/local/cuda/include/cooperative_groups{header}\"\n"
         );
         let body = ".loc 1 90 1\nst.shared.u32 [word], %t;";
         assert_eq!(hazards(Case { declarations, ..case(1, 32, body) }), expected);
