@@ -131,7 +131,8 @@ fn changed() -> Problem {
 fn map(file: &File) -> Result<Mmap, Problem> {
     // SAFETY: nothing in this program writes to an input, since an output is always a new file. The
     // bytes are only copied out, as numbers, so another program's write gives wrong values at worst,
-    // which `check_unchanged` then refuses.
+    // which `check_unchanged` then refuses. It is also asked before each copy, so only a file that is
+    // cut short during one ends the process, by a signal and with no output written.
     unsafe { Mmap::map(file) }.map_err(|error| match error.kind() {
         ErrorKind::OutOfMemory => {
             Problem::Refused { needed: file.metadata().map_or(0, |file| file.len().into()) }

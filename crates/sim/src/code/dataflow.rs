@@ -95,7 +95,8 @@ fn drop_unread_results(count: usize, segments: &mut [Segment]) {
     }
 }
 
-/// A flag store puts one value in one place, whichever thread makes it.
+/// A flag store puts one value in one place, whichever thread makes it. This marks those that seem
+/// to, and each is looked at again when it runs.
 fn mark_flag_stores(count: usize, segments: &mut [Segment]) {
     let mut writers = vec![0u32; count];
     steps(segments).for_each(|step| step.op.destinations(|reg| writers[reg as usize] += 1));

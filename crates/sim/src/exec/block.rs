@@ -150,7 +150,6 @@ impl<'a> Block<'a> {
             }
             (self.common.progressed, self.common.waited_on_global) = (false, false);
             lanes_of(runnable).try_for_each(|index| self.give_turn(index))?;
-            self.common.watchdog.since.polled_global |= self.common.waited_on_global;
             if self.common.progressed {
                 (idle_rounds, idle_since) = (0, None);
             } else if self.common.waited_on_global {
@@ -182,6 +181,13 @@ impl<'a> Block<'a> {
             );
         }
         schedule::take_turn(self.cx, &self.shared, &mut self.common, warp)?;
+        if warp.polls.global {
+            self.common.watchdog.since.polled_global = true;
+            // A barrier ends the turn before the iteration, so only the watchdog sees such a wait.
+            if warp.polls.waiting && !self.common.waited_on_global {
+                self.common.watchdog.look_often();
+            }
+        }
         if warp.live == 0 {
             self.live &= !(1 << index);
             self.common.spare_stacks.push(std::mem::take(&mut warp.stack.rows));
@@ -199,9 +205,13 @@ impl<'a> Block<'a> {
     pub fn run_alone(&mut self) -> Result<Outcome, Halted> {
         self.common.watchdog = Watchdog::suspecting();
         loop {
-            let outcome = self.run_rounds()?;
-            if !matches!(outcome, Outcome::Stalled { idle_work: Some(_) }) {
-                return Ok(outcome);
+            match self.run_rounds()? {
+                Outcome::Stalled { idle_work: Some(_) } => {}
+                // On its way into this cycle it may have freed another block.
+                Outcome::Repeats if self.common.watchdog.changed_global() => {
+                    return Ok(Outcome::Stalled { idle_work: None });
+                }
+                outcome => return Ok(outcome),
             }
         }
     }

@@ -168,7 +168,9 @@ impl Runner<'_, '_> {
         };
         let claim = match op.action {
             Action::Load(_) => Claim::Read,
-            Action::Store(_) if op.deferrable => Claim::Flag,
+            Action::Store(ref src) if op.deferrable && self.is_flag(op, part, src[0]) => {
+                Claim::Flag
+            }
             Action::Store(_) => Claim::Write,
             // Which thread comes first to unwritten bytes depends on the order.
             Action::Atomic(_) if op.deferrable && part.undefined_lanes(op.width) == 0 => {
@@ -182,6 +184,15 @@ impl Runner<'_, '_> {
             }
             _ => refuse(),
         }
+    }
+
+    /// The log keeps one place and one defined value for the whole warp.
+    #[inline(never)]
+    fn is_flag(&self, op: &MemoryOp, part: &Part, value: Source) -> bool {
+        let values = self.operand(value);
+        part.span.end - part.span.start == op.width.into()
+            && lanes_of(part.lanes).all(|lane| values[lane] == values[first_lane(part.lanes)])
+            && self.tainted(value) & part.lanes == 0
     }
 
     #[inline(never)]
@@ -224,7 +235,7 @@ impl Runner<'_, '_> {
                     part.lanes,
                     part.addresses,
                     row,
-                    part.region.space != Space::Shared,
+                    part.region.space == Space::Global,
                 );
             }
         }

@@ -41,6 +41,7 @@ pub struct Since {
 pub struct Watchdog {
     pub suspicious: bool,
     pub since: Since,
+    changed_global_earlier: bool,
     kept: Option<Sample>,
     samples: u64,
     next_look: u64,
@@ -56,6 +57,16 @@ impl Watchdog {
     /// For a block that seems to wait, and runs alone to find out.
     pub fn suspecting() -> Self {
         Self { suspicious: true, ..Self::default() }
+    }
+
+    /// For a block that is known to be waiting.
+    pub fn look_often(&mut self) {
+        self.next_look = self.next_look.saturating_sub(std::mem::take(&mut self.least_interval));
+    }
+
+    /// Whether the block has changed global memory under this watch. Stores tell only while it is suspected.
+    pub fn changed_global(&self) -> bool {
+        self.changed_global_earlier || self.since.global_changed
     }
 
     #[inline]
@@ -82,6 +93,7 @@ impl Watchdog {
         }
         self.samples += 1;
         if self.samples.is_power_of_two() {
+            self.changed_global_earlier |= global_changed;
             (self.kept, self.since) = (Some(sample), Since::default());
         }
         false

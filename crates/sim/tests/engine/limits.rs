@@ -67,6 +67,11 @@ fn a_loop_that_makes_no_progress_is_said_not_to_end() {
             "mov.u32 %r2, 0; TOP: add.u32 %r2, %r2, 1; ld.volatile.global.u32 %r1, [flag]; setp.eq.u32 %p1, %r1, 0; @%p1 bra TOP;",
         ),
         (
+            200,
+            64,
+            "TOP: ld.volatile.global.u32 %r1, [flag]; bar.sync 0; setp.eq.u32 %p1, %r1, 0; @%p1 bra TOP;",
+        ),
+        (
             1,
             8,
             "TOP: atom.global.cas.b32 %r1, [flag], 0, 1; setp.ne.u32 %p1, %r1, 0; @%p1 bra TOP;",
@@ -99,6 +104,24 @@ fn a_loop_that_ends_is_never_said_not_to() {
     assert!(!is_endless(1, 1, by_clock));
     assert!(!is_endless(1, 2, for_a_later_lane));
     assert!(!is_endless(2, 32, for_a_slow_block));
+}
+
+#[test]
+fn a_block_that_frees_another_and_then_waits_for_it_is_not_stuck() {
+    let poll = "ld.volatile.global.u32 %r1, [flag];".repeat(60);
+    // Block 1 only seems to wait. With these counts it runs alone when it raises the flag, just
+    // before the watchdog keeps a new sample.
+    for passes in [780, 812, 876, 1004] {
+        let body = format!(
+            "setp.eq.u32 %p3, %t, 0; setp.eq.u32 %p1, %b, 0; @%p1 bra FIRST; mov.u32 %r2, 0;
+            SLOW: {poll} add.u32 %r2, %r2, 1; setp.lt.u32 %p1, %r2, {passes}; @%p1 bra SLOW;
+            @%p3 red.global.add.u32 [flag], 1;
+            BACK: {poll} setp.ne.u32 %p1, %r1, 2; @%p1 bra BACK; ret;
+            FIRST: {poll} setp.eq.u32 %p1, %r1, 0; @%p1 bra FIRST;
+            @%p3 red.global.add.u32 [flag], 1;"
+        );
+        Case { declarations: ".global .u32 flag;", ..case(2, 32, &body) }.gives(|_| 0);
+    }
 }
 
 #[test]

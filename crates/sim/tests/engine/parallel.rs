@@ -104,6 +104,17 @@ fn flag_stores_run_in_parallel() {
 }
 
 #[test]
+fn a_store_of_differing_or_undefined_values_is_no_flag() {
+    let shuffled = "mov.u32 %unread, 0; setp.lt.u32 %p, %r, 32; @!%p ret;
+        shfl.sync.bfly.b32 %unread, %i, 1, 31, -1; st.global.u32 [%out], %unread;";
+    let unset = ".reg .b32 %size, %maybe; setp.ne.u32 %p, %i, 9999; @%p bra STORE;
+        mov.u32 %size, %ntid.x; add.u32 %maybe, %size, 1; STORE: st.global.u32 [%out], %maybe;";
+    for body in [shuffled, unset] {
+        assert_runs(&[Order::Parallel, Order::Serial], body);
+    }
+}
+
+#[test]
 fn a_wrong_guess_costs_one_more_parallel_run() {
     let late_write = "setp.gt.u32 %p, %i, 2000; @%p st.global.u32 [%rd], 0;";
     let no_flag = "mad.wide.u32 %rd, %i, 4, %out; st.global.u32 [%rd], %x;

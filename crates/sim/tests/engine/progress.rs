@@ -23,6 +23,15 @@ fn threads_take_turns_against_index_order() {
     Case { declarations: FLAG, ..case(5, 40, body) }.gives(|i| 199 - i);
 }
 
+#[test]
+fn a_block_may_wait_for_a_later_one_in_a_loop_with_a_barrier() {
+    let body = "sub.u32 %r2, 2, %b;
+        WAIT: ld.volatile.global.u32 %r1, [flag]; setp.eq.u32 %p1, %r1, %r2;
+        bar.red.and.pred %p2, 0, %p1; @!%p2 bra WAIT;
+        st.global.u32 [%at], %r1; setp.eq.u32 %p3, %t, 0; @%p3 red.global.add.u32 [flag], 1;";
+    Case { declarations: FLAG, ..case(3, 64, body) }.gives(|i| 2 - i / 64);
+}
+
 const GRID_BARRIER: &str = "
     setp.ne.u32 %p1, %t, 0; @%p1 bra WAITED;
     red.global.add.u32 [flag], 1; mov.u32 %r2, %nctaid.x;

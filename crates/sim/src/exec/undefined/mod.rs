@@ -70,7 +70,7 @@ impl Runner<'_, '_> {
     }
 
     #[inline]
-    fn tainted(&self, source: Source) -> Mask {
+    pub fn tainted(&self, source: Source) -> Mask {
         self.warp.stack.shadow.lanes_of_source(self.path.frame.base, source)
     }
 
