@@ -4,7 +4,7 @@
 //! and a loop of dear ones are both stopped within half a minute.
 
 /// What the warps of a block may do between them when no step limit is given.
-pub const BLOCK_LIMIT: u64 = 1 << 31;
+pub const BLOCK_LIMIT: u64 = 1 << 30;
 /// What waiting blocks may do between them while nothing changes, before each runs alone.
 pub const IDLE_LIMIT: u64 = 1 << 25;
 /// What a warp does before the next one has a turn.
@@ -31,3 +31,14 @@ pub const PER_LANE_SCATTERED: u64 = 48;
 pub const PER_LANE_ORDERED: u64 = 8;
 pub const PER_LANE_SYSTEM_CALL: u64 = 128;
 pub const PER_PRINTED_BYTE: u64 = 4;
+
+// What the checks do. It counts toward the limit but not toward a turn, so that warps interleave
+// alike with the checks on and off.
+
+/// For each lane of an instruction that has an undefined value.
+pub const PER_LANE_UNDEFINED: u64 = 16;
+/// For each run of lanes that the race check keeps a record of.
+pub const PER_RECORD: u64 = 16;
+/// For each lane that is compared with an earlier access by itself.
+pub const PER_LANE_COMPARED: u64 = 2;
+pub const PER_REPORT: u64 = 16;

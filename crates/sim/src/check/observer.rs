@@ -139,6 +139,10 @@ impl Observer for Checker<'_> {
         }
     }
 
+    fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.reporter.work)
+    }
+
     fn halt(&mut self, at: At, halt: Halt) {
         faults::halt(at, halt, &mut self.reporter);
         // Another block's write may be why this one never ended.

@@ -105,11 +105,13 @@ pub(super) struct Reporter<'a> {
     pub block: u64,
     ranks_taken: u64,
     pub tally: Tally,
+    /// What the checks have done: see [`crate::work`].
+    pub work: u64,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(code: &'a Code) -> Self {
-        Self { code, block: 0, ranks_taken: 0, tally: Tally::default() }
+        Self { code, block: 0, ranks_taken: 0, tally: Tally::default(), work: 0 }
     }
 
     /// The rank between what has been reported and what will be.
@@ -139,6 +141,7 @@ impl<'a> Reporter<'a> {
         cause: Cause,
         describe: impl FnOnce(usize) -> Fault,
     ) {
+        self.work += crate::work::PER_REPORT;
         let count = who.lanes.count_ones().into();
         let (block, thread) =
             self.code.position(self.block, who.warp * WARP_SIZE + who.lanes.ilog2());

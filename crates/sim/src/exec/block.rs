@@ -38,6 +38,8 @@ pub struct Common<'a> {
     pub linear: u64,
     pub index: [u32; 3],
     pub work: u64,
+    /// That of the checks, which counts only toward the limit.
+    pub checking_work: u64,
     /// Global memory has changed, or a thread has exited.
     pub progressed: bool,
     pub waited_on_global: bool,
@@ -77,6 +79,7 @@ impl<'a> Block<'a> {
             linear: 0,
             index: [0; 3],
             work: 0,
+            checking_work: 0,
             progressed: false,
             waited_on_global: false,
             watchdog: Watchdog::default(),
@@ -95,6 +98,7 @@ impl<'a> Block<'a> {
         let launch = self.cx.info.launch;
         let index = position(linear, launch.grid);
         (self.common.linear, self.common.index, self.common.work) = (linear, index.into(), 0);
+        self.common.checking_work = 0;
         self.shared.clear();
         self.common.shared_taints.clear();
         self.barriers = Barriers::default();
@@ -150,6 +154,8 @@ impl<'a> Block<'a> {
             }
             (self.common.progressed, self.common.waited_on_global) = (false, false);
             lanes_of(runnable).try_for_each(|index| self.give_turn(index))?;
+            let watching = self.common.observers.0.iter_mut().map(|observer| observer.take_work());
+            self.common.checking_work += watching.sum::<u64>();
             if self.common.progressed {
                 (idle_rounds, idle_since) = (0, None);
             } else if self.common.waited_on_global {
@@ -248,8 +254,9 @@ impl<'a> Block<'a> {
         self.common.rows * size_of::<Row>()
     }
 
+    /// What counts toward its limit.
     pub fn work(&self) -> u64 {
-        self.common.work
+        self.common.work + self.common.checking_work
     }
 
     pub fn apply_log(&mut self) {

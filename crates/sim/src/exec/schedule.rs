@@ -222,7 +222,9 @@ impl Runner<'_, '_> {
 
     /// Applies the default limit. Only a loop or a call can go on for ever, so only they ask.
     pub fn check_work(&mut self, site: Site) -> Result<(), Halted> {
-        if self.block.work <= self.cx.work_limit || self.cx.max_steps.is_some() {
+        if self.block.work + self.block.checking_work <= self.cx.work_limit
+            || self.cx.max_steps.is_some()
+        {
             return Ok(());
         }
         let (limit, waiting) = (self.warp.steps, self.warp.polls.waiting);

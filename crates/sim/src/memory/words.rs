@@ -2,8 +2,12 @@
 
 use super::written::Written;
 use crate::alu::lanes::{LANES, Row};
+use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// The host's longer copies go to all cores in such pieces, since first touching a page is dear.
+const PIECE_WORDS: usize = 1 << 16;
 
 /// Little-endian memory. Relaxed atomics cost what plain accesses do, and keep a racy kernel from
 /// being a race in the simulator.
@@ -73,10 +77,20 @@ impl Words {
             bytes[at] = self.load(offset + at as u64, 1) as u8;
         }
         let start = offset + head as u64;
-        let chunks = bytes[head..].as_chunks_mut().0.iter_mut();
-        chunks
-            .zip(self.iter(start..start + whole as u64))
-            .for_each(|(to, word)| *to = word.to_le_bytes());
+        let (cells, chunks) =
+            (self.span(start..start + whole as u64), bytes[head..].as_chunks_mut().0);
+        let copy = |(cells, chunks): (&[AtomicU32], &mut [[u8; 4]])| {
+            chunks
+                .iter_mut()
+                .zip(cells)
+                .for_each(|(to, cell)| *to = cell.load(Relaxed).to_le_bytes());
+        };
+        match cells.len() > PIECE_WORDS {
+            true => {
+                cells.par_chunks(PIECE_WORDS).zip(chunks.par_chunks_mut(PIECE_WORDS)).for_each(copy)
+            }
+            false => copy((cells, chunks)),
+        }
     }
 
     /// A write by the host.
@@ -87,8 +101,19 @@ impl Words {
             self.view().store(offset + at as u64, 1, bytes[at].into());
         }
         let start = offset + head as u64;
-        let words = bytes[head..].as_chunks().0.iter().map(|&chunk| u32::from_le_bytes(chunk));
-        self.assign(start..start + whole as u64, words);
+        let (cells, chunks) = (self.span(start..start + whole as u64), bytes[head..].as_chunks().0);
+        let copy = |(cells, chunks): (&[AtomicU32], &[[u8; 4]])| {
+            cells
+                .iter()
+                .zip(chunks)
+                .for_each(|(cell, &from)| cell.store(u32::from_le_bytes(from), Relaxed));
+        };
+        match cells.len() > PIECE_WORDS {
+            true => {
+                cells.par_chunks(PIECE_WORDS).zip(chunks.par_chunks(PIECE_WORDS)).for_each(copy)
+            }
+            false => copy((cells, chunks)),
+        }
     }
 
     #[inline]

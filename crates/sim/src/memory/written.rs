@@ -86,22 +86,24 @@ impl Written {
     /// Lengthens the prefix over what has been added, for good.
     pub fn settle(&self) {
         let rest = self.prefix.load(Relaxed)..self.size;
-        self.prefix.store(self.gaps(rest).next().map_or(self.size, |gap| gap.start), Relaxed);
+        self.prefix.store(self.first(rest, false).unwrap_or(self.size), Relaxed);
     }
 
     /// The longest stretches of `bytes` that are not in the set.
     pub fn gaps(&self, bytes: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         let (mut from, end) = (bytes.start.max(self.prefix.load(Relaxed)), bytes.end);
-        let next = move |from: u64, flip: u64| {
-            by_word(from..end).find_map(|(word, mask)| {
-                let found = (self.word(word) ^ flip) & mask;
-                (found != 0).then(|| word as u64 * WORD + u64::from(found.trailing_zeros()))
-            })
-        };
         std::iter::from_fn(move || {
-            let start = next(from, u64::MAX)?;
-            from = next(start, 0).unwrap_or(end);
+            let start = self.first(from..end, false)?;
+            from = self.first(start..end, true).unwrap_or(end);
             Some(start..from)
+        })
+    }
+
+    /// The first of `bytes` that is in the set, or that is not.
+    fn first(&self, bytes: Range<u64>, present: bool) -> Option<u64> {
+        by_word(bytes).find_map(|(word, mask)| {
+            let found = mask & if present { self.word(word) } else { !self.word(word) };
+            (found != 0).then(|| word as u64 * WORD + u64::from(found.trailing_zeros()))
         })
     }
 

@@ -123,6 +123,11 @@ pub trait Observer: Send {
     /// A kernel's `malloc` made this region, uninitialised.
     fn heap_allocated(&mut self, region: &Region) {}
     fn heap_freed(&mut self, region: &Region) {}
+    /// The work that watching has taken since this was last asked, in units of one plain instruction.
+    /// It counts toward the limit that ends a loop.
+    fn take_work(&mut self) -> u64 {
+        0
+    }
     /// The launch ends here, early. This is the last event.
     fn halt(&mut self, at: At, halt: Halt) {}
     /// No more events. Called in block order, one observer at a time; an observer of a run that is

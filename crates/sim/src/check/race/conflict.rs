@@ -62,6 +62,7 @@ impl<'a, 'code> Comparison<'a, 'code> {
     }
 
     fn each_lane(&mut self, earlier: &Record, from: u32) {
+        self.reporter.work += crate::work::PER_LANE_COMPARED * u64::from(self.run.shape.count);
         if self.is_scratch_of_groups(earlier) {
             return;
         }

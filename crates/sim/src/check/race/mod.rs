@@ -265,6 +265,7 @@ impl Detector<'_> {
             Space::Shared => (&mut self.shared, RegionId::Shared(0)),
             _ => (shadow, access.region.id),
         };
+        reporter.work += crate::work::PER_RECORD * self.runs.len() as u64;
         for run in &self.runs {
             let record = record.of_run(run);
             let mut comparison = Comparison::new(access, run, record, &self.order, graph, reporter);

@@ -48,6 +48,7 @@ impl Runner<'_, '_> {
     /// Gives the step's destinations their taints. `tainted` are the lanes with an undefined source.
     #[cold]
     pub(super) fn spread(&mut self, step: &Step, lanes: Mask, tainted: Mask) {
+        self.charge(Mask::MAX);
         let mut inputs: Vec<Input> = Vec::new();
         step.op.sources(|source| {
             if self.tainted(source) & lanes != 0 && inputs.iter().all(|it| it.source != source) {

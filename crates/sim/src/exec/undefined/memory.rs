@@ -54,6 +54,7 @@ impl Runner<'_, '_> {
 
     #[cold]
     fn taint_loaded(&mut self, op: &MemoryOp, part: &Part, dst: &[(Reg, Extend)], lanes: Mask) {
+        dst.iter().for_each(|_| self.charge(lanes));
         let pieces = Pieces::around(&self.cx.info, op.site);
         for lane in lanes_of(lanes) {
             let address = part.addresses[lane];
@@ -115,6 +116,7 @@ impl Runner<'_, '_> {
 
     #[cold]
     fn store_taints(&mut self, op: &MemoryOp, part: &Part, src: &[Source], lanes: Mask) {
+        src.iter().for_each(|_| self.charge(lanes));
         let (pieces, written) = (Pieces::around(&self.cx.info, op.site), &part.words.written);
         let mut results = [None; LANES];
         for lane in lanes_of(lanes) {
@@ -176,6 +178,7 @@ impl Runner<'_, '_> {
             Action::Load(dst) => {
                 for (element, &(reg, extend)) in dst.iter().enumerate() {
                     if !self.warp.stack.shadow.is_defined(area, lane, offset_of(element), op.size) {
+                        self.charge(1 << lane);
                         let taint = self.local_taint(op, area, lane, offset, offset_of(element));
                         self.set_loaded(reg, lane, extend, taint);
                     }

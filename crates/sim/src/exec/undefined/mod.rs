@@ -24,6 +24,7 @@ use super::stack::{first_lane, groups};
 use crate::alu::lanes::{LANES, Mask, lanes_of};
 use crate::code::{Action, End, Op, Reg, Segment, Source, Step};
 use crate::observe::{Birth, Site, UndefinedUse, Unset, Usage};
+use crate::work;
 
 impl Runner<'_, '_> {
     /// Checks a step's sources and gives its destinations their taints, before it runs. What a load
@@ -65,6 +66,10 @@ impl Runner<'_, '_> {
         }
     }
 
+    fn charge(&mut self, lanes: Mask) {
+        self.block.checking_work += work::PER_LANE_UNDEFINED * u64::from(lanes.count_ones());
+    }
+
     fn define(&mut self, reg: Reg, lanes: Mask) {
         self.warp.stack.shadow.clear(self.path.frame.base + reg as usize, lanes);
     }
@@ -98,6 +103,7 @@ impl Runner<'_, '_> {
     /// Tells observers of the lanes that have a taint, in one event for each place of birth.
     #[cold]
     pub fn report_use(&mut self, site: Site, usage: Usage, taints: &[Option<Taint>; LANES]) {
+        self.charge(Mask::MAX);
         let birth = |lane: usize| taints[lane].map(|taint| taint.birth);
         for (_, lanes) in groups(Mask::MAX, |lane| birth(lane).map(|birth| birth.site)) {
             let Some(birth) = birth(first_lane(lanes)) else { continue };
