@@ -15,6 +15,7 @@ fn an_error_fails_a_run_whose_program_was_satisfied() {
             "1 launch checked",
             "error[out-of-bounds]",
             "--> tests/corpus/src/bounds.rs:",
+            "launched with grid 1, block 8 and (",
             "--allow out-of-bounds:no_guard",
         ],
     );
@@ -63,6 +64,17 @@ fn the_commands_output_and_exit_code_pass_through() {
         &exec("").arg("no-such-program").finish().exits(2).stderr,
         &["no-such-program"],
     );
+}
+
+#[test]
+fn strict_fails_a_run_that_checked_nothing() {
+    own("--strict", "scale --n 10").finish().exits(0);
+    for mut command in [own("--strict", "--version"), own("--strict --no-checks", "scale --n 10")] {
+        assert_mentions(
+            &command.finish().exits(1).stderr,
+            &["no launch was checked, so exec exits with 1"],
+        );
+    }
 }
 
 #[test]

@@ -15,7 +15,9 @@ fn through_both(folder: &TempDir, words: &str) -> (Value, Value) {
     let run = command.current_dir(folder.path()).env("RAYON_NUM_THREADS", "3").finish().exits(0);
     let [sim, gpu] = ["sim.npy", "gpu.npy"].map(|name| fs::read(folder.path().join(name)).unwrap());
     assert!(sim == gpu, "{words}");
-    (parsed(&run.stderr), parsed(&run.stdout))
+    // On a slow machine, progress is shown there too.
+    let report = run.stderr.lines().filter(|line| !line.starts_with("note: "));
+    (parsed(&report.collect::<String>()), parsed(&run.stdout))
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The PTX that programs load, and where it came from.
 
+use crate::fatbin;
 use crate::protocol::{Answer, Refusal, code};
 use std::collections::HashMap;
 use std::path::Path;
@@ -8,8 +9,7 @@ use warplab_ptx::Module;
 
 /// The newest PTX of CUDA 13.
 const NEWEST_MAJOR: u32 = 9;
-/// How a cubin, a fatbin and a fatbin's wrapper begin.
-const MACHINE_CODE: [&[u8]; 3] = [b"\x7fELF", b"\x50\xed\x55\xba", b"\xb1\x43\x62\x46"];
+const CUBIN: &[u8] = b"\x7fELF";
 
 /// Given PTX as text and as a module, and its path if the program loaded it from one.
 pub type Locate = Box<dyn Fn(&str, &Module, Option<&Path>) -> Provenance + Send + Sync>;
@@ -42,8 +42,18 @@ pub struct PtxImage {
 pub(crate) struct PtxImages(Vec<Arc<PtxImage>>);
 
 impl PtxImages {
-    pub fn read(&mut self, image: &[u8], path: &str, locate: &Locate) -> Answer<Arc<PtxImage>> {
-        let text = text_of(image)?;
+    /// Of a fatbin, it takes the PTX that best suits a device of `sm`.
+    pub fn read(
+        &mut self,
+        image: &[u8],
+        path: &str,
+        sm: u32,
+        locate: &Locate,
+    ) -> Answer<Arc<PtxImage>> {
+        let (text, path) = match image.starts_with(fatbin::MAGIC) {
+            true => (text_of(&fatbin::ptx_in_fatbin(image, sm)?)?, ""),
+            false => (text_of(image)?, path),
+        };
         if let Some(known) = self.0.iter().find(|known| known.text == text) {
             return Ok(known.clone());
         }
@@ -62,8 +72,8 @@ impl PtxImages {
 }
 
 fn text_of(image: &[u8]) -> Answer<String> {
-    if MACHINE_CODE.iter().any(|magic| image.starts_with(magic)) {
-        let why = "the simulator runs PTX, and this is a cubin or a fatbin. Load the PTX instead";
+    if image.starts_with(CUBIN) {
+        let why = "the simulator runs PTX, and this is a cubin. Load the PTX instead";
         return Err(Refusal::new(code::NO_BINARY_FOR_GPU, why));
     }
     let text = warplab_text::decode(image.split(|&byte| byte == 0).next().unwrap_or(image));

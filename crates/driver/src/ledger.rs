@@ -1,7 +1,7 @@
 //! What the driver saw, over all the processes of a run.
 
-use crate::PtxImage;
 use crate::protocol::{Refusal, code};
+use crate::{Launched, StreamRace};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,6 +18,7 @@ pub struct Ledger {
     /// By kernel.
     pub launches: BTreeMap<String, u64>,
     pub findings: Vec<Found>,
+    pub races: Vec<StreamRace>,
     pub refusals: Vec<Refused>,
     /// Bytes that were copied to the host though nothing had written them, and the first one's buffer.
     pub unwritten: Option<(NeverWritten, String)>,
@@ -34,8 +35,21 @@ pub struct Ledger {
 /// A fault at one place, as its first launch showed it.
 pub struct Found {
     pub finding: Finding,
-    pub program: Arc<PtxImage>,
+    pub launch: Arc<Launched>,
     pub launches: u64,
+}
+
+/// How far a run has got.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// Those that have started.
+    pub launches: u64,
+    /// Of the launch that was last heard of.
+    pub kernel: Arc<str>,
+    pub blocks_done: u64,
+    pub blocks: u64,
+    /// The launches that have not ended.
+    pub running: u64,
 }
 
 /// A call that failed.
@@ -62,15 +76,21 @@ impl Refused {
     pub fn is_unsupported(&self) -> bool {
         self.code == code::NOT_SUPPORTED
     }
+
+    /// The program gave machine code, which a GPU might have run.
+    pub fn is_machine_code(&self) -> bool {
+        self.code == code::NO_BINARY_FOR_GPU
+    }
+
+    /// Bindings ask for NVIDIA's private calls as they start, and most do without them.
+    pub fn is_private_call(&self) -> bool {
+        self.function == "cuGetExportTable"
+    }
 }
 
 impl Ledger {
-    pub(crate) fn launched(
-        &mut self,
-        kernel: &str,
-        program: &Arc<PtxImage>,
-        findings: Vec<Finding>,
-    ) {
+    pub(crate) fn launched(&mut self, launch: &Arc<Launched>, findings: Vec<Finding>) {
+        let kernel = &*launch.kernel;
         *self.launches.entry(kernel.into()).or_default() += 1;
         let key = |f: &Finding| (f.kind(), f.severity(), f.source.clone());
         // One line may have several findings in a launch, and each counts once.
@@ -78,16 +98,21 @@ impl Ledger {
         for finding in findings {
             let same = |&index: &usize| {
                 let found = &self.findings[index];
-                Arc::ptr_eq(&found.program, program)
+                Arc::ptr_eq(&found.launch.program, &launch.program)
                     && found.finding.kernel == kernel
                     && key(&found.finding) == key(&finding)
             };
             match earlier.iter().position(same) {
                 Some(at) => self.findings[earlier.remove(at)].launches += 1,
-                None => {
-                    self.findings.push(Found { finding, program: program.clone(), launches: 1 })
-                }
+                None => self.findings.push(Found { finding, launch: launch.clone(), launches: 1 }),
             }
+        }
+    }
+
+    pub(crate) fn raced(&mut self, race: StreamRace) {
+        match self.races.iter_mut().find(|earlier| earlier.is_like(&race)) {
+            Some(earlier) => earlier.count += 1,
+            None => self.races.push(race),
         }
     }
 

@@ -6,8 +6,10 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(not(target_os = "linux"), allow(unused, reason = "only Linux has the server"))]
 
+mod fatbin;
 mod fault;
 mod image;
+mod launched;
 mod ledger;
 #[cfg(target_os = "linux")]
 mod library;
@@ -16,14 +18,18 @@ mod protocol;
 mod server;
 mod session;
 mod settings;
+mod stream_race;
 
+pub use fatbin::ptx_in_fatbin;
 pub use fault::InjectedFault;
 pub use image::{KernelFacts, Locate, Provenance, PtxImage};
-pub use ledger::{Found, Ledger, Objects, Refused};
+pub use launched::{Argument, Launched};
+pub use ledger::{Found, Ledger, Objects, Progress, Refused};
 #[cfg(target_os = "linux")]
 pub use library::Library;
 pub use protocol::SOCKET_VARIABLE;
 #[cfg(target_os = "linux")]
 pub use server::Server;
 pub use settings::Settings;
+pub use stream_race::{Action, Operation, Party, StreamRace};
 pub use warplab_sim::{ASSUMED_REGISTERS, DEVICE_NAME};

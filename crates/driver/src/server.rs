@@ -1,9 +1,9 @@
 //! Answers the library's calls, with a thread and a simulator for each process.
 
-use crate::protocol::{Call, SOCKET_VARIABLE, receive, send};
-use crate::session::{Session, Shared};
-use crate::{Ledger, Library, Settings};
-use std::io::{self, BufReader};
+use crate::protocol::SOCKET_VARIABLE;
+use crate::session::{Client, Session, Shared};
+use crate::{Ledger, Library, Progress, Settings};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
@@ -41,6 +41,10 @@ impl Server {
         command.env(SOCKET_VARIABLE, self.folder.path().join(SOCKET));
     }
 
+    pub fn progress(&self) -> Progress {
+        self.shared.progress().clone()
+    }
+
     /// Each call is entered before it is answered, so this is complete once the programs have ended.
     pub fn finish(self) -> Ledger {
         mem::take(&mut self.shared.ledger())
@@ -70,9 +74,5 @@ fn accept(listener: &UnixListener, shared: &Arc<Shared>) {
 
 /// Ends with an error when the process does.
 fn serve(stream: UnixStream, shared: Arc<Shared>) -> io::Result<()> {
-    let (mut stream, mut session) = (BufReader::new(stream), Session::new(shared));
-    loop {
-        let call: Call = receive(&mut stream)?;
-        send(&session.answer(call), stream.get_mut())?;
-    }
+    Session::new(shared, Client::new(stream.try_clone()?, stream)).serve()
 }

@@ -73,7 +73,8 @@ impl Kernel {
         }
     }
 
-    pub(crate) fn check(&self, block: Dim3, params: &[u8]) -> Result<(), Error> {
+    /// Whether it takes a block of this shape, and these bytes of parameters.
+    pub fn check(&self, block: Dim3, params: &[u8]) -> Result<(), Error> {
         let required = self.function().bounds.required_threads.map(|[x, y, z]| Dim3::new(x, y, z));
         if let Some(required) = required.filter(|&required| required != block) {
             return Err(Error::RequiredBlock { required, given: block });

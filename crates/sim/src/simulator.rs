@@ -108,6 +108,11 @@ impl Simulator {
         Ok(self.allocate_in(Space::Global, name, bytes)?.base)
     }
 
+    /// A buffer at an address of the host's, so that one pointer holds on both sides.
+    pub fn allocate_at(&mut self, name: &str, address: u64, bytes: u64) -> Result<(), Error> {
+        self.allocate(name, bytes).map(|slot| self.buffers.place(slot, address))
+    }
+
     pub fn free(&mut self, address: u64) -> Result<(), Error> {
         self.buffers.free(address).map(drop).ok_or(Error::BadFree(address))
     }

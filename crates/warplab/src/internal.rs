@@ -12,7 +12,7 @@ pub use crate::backend::sim::{OnProgress, SimSettings, TraceHook, TracedLaunch};
 pub use crate::backend::{Address, DeviceInfo, DeviceKind, MemoryBudget, Observed, Timing};
 pub use crate::call::Call;
 pub use crate::program::{Program, RegisterCounts};
-pub use crate::report::diagnostic::{Colour, MOST_SHOWN, diagnostic};
+pub use crate::report::diagnostic::{Colour, MOST_SHOWN, diagnostic, worded};
 pub use crate::sources::{Origin, SourceFile, Sources};
 
 use crate::backend::pieces::{Direction, Transfer};

@@ -19,7 +19,11 @@ pub fn findings(page: &mut Page, findings: &[Finding], sources: Option<&Sources>
 /// `no findings`, or `2 errors, 1 warning`.
 pub fn tally(findings: &[Finding]) -> String {
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
-    let kinds = [(errors, "error", BAD), (findings.len() - errors, "warning", NOTICE)];
+    tally_of(errors, findings.len() - errors)
+}
+
+pub fn tally_of(errors: usize, warnings: usize) -> String {
+    let kinds = [(errors, "error", BAD), (warnings, "warning", NOTICE)];
     let present = kinds.into_iter().filter(|kind| kind.0 > 0);
     let parts: Vec<_> =
         present.map(|(count, noun, style)| paint(style, counted(count as u64, noun))).collect();

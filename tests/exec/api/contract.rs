@@ -1,7 +1,7 @@
 //! Results and error codes that the simulator's driver and NVIDIA's must both give.
 
 use super::cuda::{Cuda, OUT, at, at_mut};
-use super::memory;
+use super::{graphs, memory, streams};
 use std::ffi::CStr;
 
 pub const PTX: &str = concat!(include_str!("kernels.ptx"), "\0");
@@ -24,6 +24,14 @@ pub fn whole(cuda: &Cuda) {
     occupancy(cuda, module);
     libraries(cuda);
     streams_and_events(cuda);
+    fatbins(cuda);
+    memory::host_memory(cuda, module);
+    memory::pools(cuda);
+    memory::arrays(cuda);
+    streams::orders(cuda);
+    streams::a_host_function_holds_up_its_stream_alone(cuda);
+    graphs::by_hand(cuda, context);
+    graphs::captured(cuda);
     look_ups(cuda);
     a_trap_breaks_the_context(cuda, module);
     cuda.ok("cuCtxDestroy_v2", &[context]);
@@ -152,6 +160,21 @@ fn libraries(cuda: &Cuda) {
     cuda.ok("cuLibraryUnload", &[library]);
 }
 
+/// `advance`, packed by NVIDIA's `fatbinary` in each of its three ways.
+fn fatbins(cuda: &Cuda) {
+    let all: [&[u8]; 3] = [
+        include_bytes!("plain.fatbin"),
+        include_bytes!("lz4.fatbin"),
+        include_bytes!("zstd.fatbin"),
+    ];
+    for fatbin in all {
+        // A copy on the heap is aligned.
+        let module = cuda.ok("cuModuleLoadData", &[OUT, at(&*fatbin.to_vec())]);
+        cuda.same(cuda.read(cuda.ok("cuModuleGetGlobal_v2", &[OUT, 0, module, at(c"step")])), [5]);
+        cuda.ok("cuModuleUnload", &[module]);
+    }
+}
+
 fn streams_and_events(cuda: &Cuda) {
     cuda.gives(INVALID_VALUE, "cuStreamCreate", &[OUT, 64]);
     let stream = cuda.ok("cuStreamCreateWithPriority", &[OUT, 1, u64::MAX]);
@@ -187,6 +210,7 @@ fn look_ups(cuda: &Cuda) {
     cuda.same(find(c"cuCtxCreate", 11_000), cuda.address_of("cuCtxCreate_v2"));
     cuda.same(find(c"cuCtxCreate", 12_000), cuda.address_of("cuCtxCreate_v3"));
     cuda.same(find(c"cuGraphCreate", 12_000), cuda.address_of("cuGraphCreate"));
+    cuda.same(find(c"cuLaunchHostFunc", 12_000), cuda.address_of("cuLaunchHostFunc"));
     cuda.same(find(c"cuNothing", 12_000), 0);
 }
 

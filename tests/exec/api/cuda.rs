@@ -66,6 +66,12 @@ impl Cuda {
         }
     }
 
+    /// Reads memory that the driver gave to the host, with no call.
+    pub fn peek<const N: usize>(&self, address: u64) -> [u32; N] {
+        // SAFETY: the tests give the start of a live allocation of that size.
+        unsafe { (address as *const [u32; N]).read_volatile() }
+    }
+
     #[track_caller]
     pub fn read<const N: usize>(&self, address: u64) -> [u32; N] {
         let mut values = [0; N];

@@ -2,6 +2,7 @@
 
 use super::contract::INVALID_VALUE;
 use super::cuda::{Cuda, OUT, at, at_mut};
+use super::streams::Bench;
 
 pub fn allocations(cuda: &Cuda) {
     cuda.gives(INVALID_VALUE, "cuMemAlloc_v2", &[OUT, 0]);
@@ -79,4 +80,65 @@ pub fn pointers(cuda: &Cuda, context: u64) {
     cuda.gives(712, "cuMemHostRegister_v2", &[at(&own[4096]), 16, 0]);
     cuda.ok("cuMemHostUnregister", &[at(&*own)]);
     cuda.gives(713, "cuMemHostUnregister", &[at(&*own)]);
+}
+
+/// A kernel reaches each kind by its argument, and by a pointer that it finds in memory.
+pub fn host_memory(cuda: &Cuda, module: u64) {
+    let bench = Bench::new(cuda);
+    let follow = cuda.ok("cuModuleGetFunction", &[OUT, module, at(c"follow")]);
+    let mut own = vec![0u32; 2048];
+    cuda.ok("cuMemHostRegister_v2", &[at_mut(&mut *own), 8192, 2]);
+    let registered = cuda.ok("cuMemHostGetDevicePointer_v2", &[OUT, at_mut(&mut *own), 0]);
+    let (managed, mapped) =
+        (cuda.ok("cuMemAllocManaged", &[OUT, 8, 1]), cuda.ok("cuMemHostAlloc", &[OUT, 8, 2]));
+    for memory in [managed, mapped, registered] {
+        cuda.ok("cuMemcpy", &[memory, at(&[1u32, 2]), 8]);
+        cuda.ok("cuMemcpyHtoD_v2", &[bench.data, at(&memory), 8]);
+        cuda.ok("cuLaunchKernel", &[follow, 1, 1, 1, 3, 1, 1, 0, 0, at(&[at(&bench.data)])]);
+        bench.advance(0, memory);
+        cuda.ok("cuCtxSynchronize", &[]);
+        cuda.same(cuda.peek(memory), [9, 7]);
+    }
+    cuda.same([2, 8].map(|which| cuda.ok("cuPointerGetAttribute", &[OUT, which, managed])), [2, 1]);
+    cuda.ok("cuMemPrefetchAsync", &[managed, 8, 0, 0]);
+    cuda.gives(INVALID_VALUE, "cuMemAllocManaged", &[OUT, 0, 1]);
+    cuda.ok("cuMemFree_v2", &[managed]);
+    cuda.ok("cuMemFreeHost", &[mapped]);
+    cuda.ok("cuMemHostUnregister", &[at(&*own)]);
+}
+
+pub fn pools(cuda: &Cuda) {
+    let mut properties = [0u32; 22];
+    (properties[0], properties[2]) = (1, 1);
+    let pool = cuda.ok("cuMemPoolCreate", &[OUT, at(&properties)]);
+    cuda.ok("cuMemPoolSetAttribute", &[pool, 4, at(&4096u64)]);
+    let memory = cuda.ok("cuMemAllocFromPoolAsync", &[OUT, 1024, pool, 0]);
+    let ask = |which| cuda.ok("cuMemPoolGetAttribute", &[pool, which, OUT]);
+    cuda.same([4, 7].map(ask), [4096, 1024]);
+    cuda.ok("cuMemFreeAsync", &[memory, 0]);
+    cuda.ok("cuCtxSynchronize", &[]);
+    cuda.same([7, 8].map(ask), [0, 1024]);
+    cuda.ok("cuDeviceSetMemPool", &[0, pool]);
+    cuda.same(cuda.ok("cuDeviceGetMemPool", &[OUT, 0]), pool);
+    cuda.ok("cuMemPoolDestroy", &[pool]);
+    cuda.same(
+        cuda.ok("cuDeviceGetMemPool", &[OUT, 0]),
+        cuda.ok("cuDeviceGetDefaultMemPool", &[OUT, 0]),
+    );
+}
+
+/// The right column of 2 x 2 words.
+pub fn arrays(cuda: &Cuda) {
+    let (values, mut column) = ([1u32, 2, 3, 4], [0u32; 2]);
+    let array = cuda.ok("cuArrayCreate_v2", &[OUT, at(&[2u64, 2, 3 | 1 << 32])]);
+    let copy = |code, from: [u64; 7], to: [u64; 7], size: [u64; 2]| {
+        cuda.gives(code, "cuMemcpy2D_v2", &[at(&*[&from[..], &to, &size].concat())]);
+    };
+    let (in_array, out) = (|x| [x, 0, 3, 0, 0, array, 0], [0, 0, 1, at_mut(&mut column), 0, 0, 4]);
+    copy(0, [0, 0, 1, at(&values), 0, 0, 8], in_array(0), [8, 2]);
+    copy(0, in_array(4), out, [4, 2]);
+    copy(INVALID_VALUE, in_array(8), out, [4, 2]);
+    cuda.same(column, [2, 4]);
+    cuda.gives(INVALID_VALUE, "cuArrayCreate_v2", &[OUT, at(&[2u64, 2, 3 | 3 << 32])]);
+    cuda.ok("cuArrayDestroy", &[array]);
 }

@@ -2,8 +2,10 @@
 
 mod contract;
 mod cuda;
+mod graphs;
 mod limits;
 mod memory;
+mod streams;
 
 use super::{exec, parsed};
 use crate::support::{Finish, assert_mentions};
@@ -14,12 +16,17 @@ const INSIDE: &str = "WARPLAB_TEST_INSIDE_EXEC";
 
 /// Runs the calling test again under `exec`, where it does `steps`; then hands the report to `check`.
 fn under_exec(options: &str, steps: fn(&Cuda), check: fn(Value)) {
+    under_exec_exits(0, options, steps, check);
+}
+
+fn under_exec_exits(code: i32, options: &str, steps: fn(&Cuda), check: fn(Value)) {
     if std::env::var_os(INSIDE).is_some() {
         return Cuda::with(steps);
     }
     let mut command = exec(&format!("--json {options}"));
     command.env(INSIDE, "1").arg(std::env::current_exe().unwrap());
-    let run = command.args(["--exact", std::thread::current().name().unwrap()]).finish().exits(0);
+    let run =
+        command.args(["--exact", std::thread::current().name().unwrap()]).finish().exits(code);
     assert_mentions(&run.stderr, &["1 passed"]);
     check(parsed(&run.stdout));
 }
@@ -32,7 +39,7 @@ fn start(cuda: &Cuda) {
 #[test]
 fn the_simulator_keeps_the_contract() {
     under_exec("--allow trap:stop", contract::whole, |report| {
-        assert_eq!(report["kernels"], json!({ "advance": 4, "stop": 1 }));
+        assert_eq!(report["kernels"], json!({ "advance": 25, "follow": 3, "stop": 1 }));
         assert_eq!(report["findings"][0]["source"]["file"], "tests/exec/api/kernels.ptx");
         assert_mentions(&report["notices"].to_string(), &["event times are not a GPU's"]);
     });
@@ -50,41 +57,73 @@ mod gpu {
 fn what_the_simulator_lacks_is_refused_and_named() {
     let steps = |cuda: &Cuda| {
         start(cuda);
-        cuda.gives(801, "cuMemPoolCreate", &[OUT, 0]);
-        cuda.gives(801, "cuMemAllocManaged", &[OUT, 4, 1]);
+        cuda.gives(801, "cuMemCreate", &[OUT, 0]);
+        cuda.gives(801, "cuGetExportTable", &[OUT, 0]);
         cuda.gives(209, "cuModuleLoadData", &[OUT, at(b"\x7fELF\x02\0")]);
         let ptx = contract::PTX.replace("trap;", "wgmma.fence.sync.aligned;");
         let module = cuda.ok("cuModuleLoadData", &[OUT, at(&*ptx)]);
         cuda.gives(801, "cuModuleGetFunction", &[OUT, module, at(c"stop")]);
-        let advance = cuda.ok("cuModuleGetFunction", &[OUT, module, at(c"advance")]);
-        let pinned = cuda.ok("cuMemAllocHost_v2", &[OUT, 4]);
-        cuda.gives(
-            801,
-            "cuLaunchKernel",
-            &[advance, 1, 1, 1, 1, 1, 1, 0, 0, at(&[at(&1u32), at(&pinned)])],
-        );
         let link = cuda.ok("cuLinkCreate_v2", &[0, 0, 0, OUT]);
         for code in [0, 801] {
             cuda.gives(code, "cuLinkAddData_v2", &[link, 1, at(&*ptx), ptx.len() as u64]);
         }
         cuda.gives(1, "cuGetProcAddress_v2", &[at(c"cuInit"), OUT, 99_000]);
     };
-    under_exec("", steps, |report| {
+    under_exec_exits(1, "--strict", steps, |report| {
+        let failures =
+            ["no launch was checked", "cuMemCreate is not", "cuModuleLoadData was given no PTX"];
+        assert_mentions(&report["strict_failures"].to_string(), &failures);
         let warnings = report["warnings"].to_string();
         assert_mentions(
             &warnings,
-            &[
-                "launched no kernel",
-                "cuMemPoolCreate",
-                "cuMemAllocManaged",
-                "wgmma",
-                "`data` points to host",
-                "one piece of PTX",
-            ],
+            &["launched no kernel", "cuMemCreate", "libcudart", "wgmma", "one piece of PTX"],
         );
         assert!(
             !report["failed_calls"].to_string().contains("cuGetProcAddress"),
             "a probe is no failure"
+        );
+    });
+}
+
+#[test]
+fn a_program_that_does_without_the_private_calls_hears_nothing_of_libcudart() {
+    let steps = |cuda: &Cuda| {
+        let bench = streams::started(cuda);
+        cuda.gives(801, "cuGetExportTable", &[OUT, 0]);
+        bench.advance(0, bench.data);
+    };
+    under_exec("--strict", steps, |report| assert_eq!(report["warnings"], json!([])));
+}
+
+#[test]
+fn an_overrun_of_managed_memory_is_found_with_its_launch() {
+    let steps = |cuda: &Cuda| {
+        let (bench, managed) = (streams::started(cuda), cuda.ok("cuMemAllocManaged", &[OUT, 4, 1]));
+        bench.advance(0, managed);
+        cuda.ok("cuCtxSynchronize", &[]);
+        cuda.same(cuda.peek(managed), [5, 0]);
+    };
+    under_exec_exits(1, "", steps, |report| {
+        assert_mentions(streams::messages(&report)[0], &["past the end of `data`"]);
+        let arguments = json!([{ "name": "times", "value": "1" }, { "name": "data", "value": "a buffer of 4 bytes" }]);
+        let launch = json!({ "grid": [1, 1, 1], "block": [2, 1, 1], "shared_bytes": 0, "arguments": arguments });
+        assert_eq!(report["findings"][0]["launch"], launch);
+    });
+}
+
+#[test]
+fn a_fatbin_that_is_damaged_or_too_new_is_refused() {
+    let steps = |cuda: &Cuda| {
+        start(cuda);
+        let mut fatbin = include_bytes!("zstd.fatbin").to_vec();
+        cuda.gives(209, "cuModuleLoadData", &[OUT, at(&*fatbin)]);
+        fatbin[25] = 0xff;
+        cuda.gives(200, "cuModuleLoadData", &[OUT, at(&*fatbin)]);
+    };
+    under_exec("--device sim:sm_70", steps, |report| {
+        assert_mentions(
+            &report["failed_calls"].to_string(),
+            &["none for sm_70 or older", "damaged"],
         );
     });
 }

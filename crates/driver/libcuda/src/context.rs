@@ -43,9 +43,10 @@ entries! { call;
     cuCtxSetCurrent(context: Handle) => call.tell(SetContext { context });
     cuCtxGetCurrent(context: Out<Handle>) => context.set(|| call.value(CurrentContext {}));
 
+    cuCtxSynchronize() => call.tell(SynchronizeContext { context: 0 });
+    cuCtxSynchronize_v2(context: Handle) => call.tell(SynchronizeContext { context });
     // With no profiler attached, its two calls do nothing on a GPU either.
-    cuCtxSynchronize | cuProfilerStart | cuProfilerStop() => call.tell(CheckContext { context: 0 });
-    cuCtxSynchronize_v2(context: Handle) => call.tell(CheckContext { context });
+    cuProfilerStart | cuProfilerStop() => call.tell(CheckContext { context: 0 });
     cuCtxGetDevice(device: Out<u32>) => constant(call, 0, device, 0);
     cuCtxGetDevice_v2(device: Out<u32>, context: Handle) => constant(call, context, device, 0);
     cuCtxGetApiVersion(context: Handle, version: Out<u32>) => constant(call, context, version, 3020);
@@ -74,7 +75,7 @@ fn create(call: &Entry, out: Out<Handle>, flags: u32, device: i32, special: bool
 }
 
 fn constant(call: &Entry, context: Handle, out: Out<u32>, value: u32) -> Answer<()> {
-    out.set(|| call.tell(CheckContext { context }).map(|()| value))
+    out.set(|| call.tell(ContextExists { context }).map(|()| value))
 }
 
 fn get(call: &Entry, setting: protocol::Setting, out: Out<u32>) -> Answer<()> {

@@ -1,59 +1,49 @@
-//! Copies and fills. Each is done by the time it returns, whatever its stream.
+//! Copies of a line of bytes, and fills.
 
 use crate::entry::{Entry, entries};
-use crate::pointer::Host;
-use crate::protocol::{Address, Answer, Bytes, Handle, ON_DEVICE, Refusal, Request::*};
-
-/// The most bytes in one message.
-const CHUNK: u64 = 4 << 20;
-
-#[derive(Clone, Copy)]
-pub enum Place {
-    Host(Host),
-    Device(Address),
-}
+use crate::protocol::{Address, Answer, Bytes, Handle, Request::*, Side, Task};
 
 entries! { call;
-    cuMemcpyHtoD_v2 | cuMemcpyHtoD_v2_ptds(to: Address, from: Host, bytes: u64) => upload(call, to, from, bytes, 0);
-    cuMemcpyDtoH_v2 | cuMemcpyDtoH_v2_ptds(to: Host, from: Address, bytes: u64) => download(call, to, from, bytes, 0);
+    cuMemcpyHtoD_v2 | cuMemcpyHtoD_v2_ptds(to: Address, from: u64, bytes: u64) => copy(call, device(to), any(from), bytes, None);
+    cuMemcpyDtoH_v2 | cuMemcpyDtoH_v2_ptds(to: u64, from: Address, bytes: u64) => copy(call, any(to), device(from), bytes, None);
     cuMemcpyDtoD_v2 | cuMemcpyDtoD_v2_ptds(to: Address, from: Address, bytes: u64) => {
-        call.tell(Copy { to, from, bytes, stream: 0 })
+        copy(call, device(to), device(from), bytes, None)
     };
-    cuMemcpy | cuMemcpy_ptds(to: u64, from: u64, bytes: u64) => copy(call, place(call, to)?, place(call, from)?, bytes, 0);
+    cuMemcpy | cuMemcpy_ptds(to: u64, from: u64, bytes: u64) => copy(call, any(to), any(from), bytes, None);
     cuMemcpyPeer | cuMemcpyPeer_ptds(to: Address, _to_context: Handle, from: Address, _from_context: Handle, bytes: u64) => {
-        call.tell(Copy { to, from, bytes, stream: 0 })
+        copy(call, device(to), device(from), bytes, None)
     };
 
-    cuMemcpyHtoDAsync_v2 | cuMemcpyHtoDAsync_v2_ptsz(to: Address, from: Host, bytes: u64, stream: Handle) => {
-        upload(call, to, from, bytes, stream)
+    cuMemcpyHtoDAsync_v2 | cuMemcpyHtoDAsync_v2_ptsz(to: Address, from: u64, bytes: u64, stream: Handle) => {
+        copy(call, device(to), any(from), bytes, Some(stream))
     };
-    cuMemcpyDtoHAsync_v2 | cuMemcpyDtoHAsync_v2_ptsz(to: Host, from: Address, bytes: u64, stream: Handle) => {
-        download(call, to, from, bytes, stream)
+    cuMemcpyDtoHAsync_v2 | cuMemcpyDtoHAsync_v2_ptsz(to: u64, from: Address, bytes: u64, stream: Handle) => {
+        copy(call, any(to), device(from), bytes, Some(stream))
     };
     cuMemcpyDtoDAsync_v2 | cuMemcpyDtoDAsync_v2_ptsz(to: Address, from: Address, bytes: u64, stream: Handle) => {
-        call.tell(Copy { to, from, bytes, stream })
+        copy(call, device(to), device(from), bytes, Some(stream))
     };
     cuMemcpyAsync | cuMemcpyAsync_ptsz(to: u64, from: u64, bytes: u64, stream: Handle) => {
-        copy(call, place(call, to)?, place(call, from)?, bytes, stream)
+        copy(call, any(to), any(from), bytes, Some(stream))
     };
     cuMemcpyPeerAsync | cuMemcpyPeerAsync_ptsz(
         to: Address, _to_context: Handle, from: Address, _from_context: Handle, bytes: u64, stream: Handle
-    ) => call.tell(Copy { to, from, bytes, stream });
+    ) => copy(call, device(to), device(from), bytes, Some(stream));
 }
 
 /// The four ways to fill with one type: a line or a rectangle, with or without a stream.
 macro_rules! fills {
     ($($type:ty: $($line:ident)+, $($line_on:ident)+, $($rows:ident)+, $($rows_on:ident)+;)*) => {$(
         entries! { call;
-            $($line)|+(to: Address, value: $type, count: u64) => fill(call, to, 0, &value.to_le_bytes(), [count, 1], 0);
+            $($line)|+(to: Address, value: $type, count: u64) => fill(call, to, 0, &value.to_le_bytes(), [count, 1], None);
             $($line_on)|+(to: Address, value: $type, count: u64, stream: Handle) => {
-                fill(call, to, 0, &value.to_le_bytes(), [count, 1], stream)
+                fill(call, to, 0, &value.to_le_bytes(), [count, 1], Some(stream))
             };
             $($rows)|+(to: Address, pitch: u64, value: $type, width: u64, height: u64) => {
-                fill(call, to, pitch, &value.to_le_bytes(), [width, height], 0)
+                fill(call, to, pitch, &value.to_le_bytes(), [width, height], None)
             };
             $($rows_on)|+(to: Address, pitch: u64, value: $type, width: u64, height: u64, stream: Handle) => {
-                fill(call, to, pitch, &value.to_le_bytes(), [width, height], stream)
+                fill(call, to, pitch, &value.to_le_bytes(), [width, height], Some(stream))
             };
         }
     )*};
@@ -68,48 +58,25 @@ fills! {
         cuMemsetD2D32_v2 cuMemsetD2D32_v2_ptds, cuMemsetD2D32Async cuMemsetD2D32Async_ptsz;
 }
 
-/// The offset and the length of each message.
-fn chunks(bytes: u64) -> impl Iterator<Item = (u64, u64)> {
-    (0..bytes).step_by(CHUNK as usize).map(move |at| (at, CHUNK.min(bytes - at)))
+pub fn device(address: Address) -> Side {
+    Side::line(address, true)
 }
 
-fn upload(call: &Entry, to: Address, from: Host, bytes: u64, stream: Handle) -> Answer<()> {
-    call.tell(CheckRange { address: to, bytes, stream })?;
-    chunks(bytes).try_for_each(|(at, length)| {
-        call.tell(Write { to: to + at, bytes: Bytes(from.at(at).read(length)?) })
-    })
+pub fn any(address: u64) -> Side {
+    Side::line(address, false)
 }
 
-fn download(call: &Entry, to: Host, from: Address, bytes: u64, stream: Handle) -> Answer<()> {
-    call.tell(CheckRange { address: from, bytes, stream })?;
-    chunks(bytes).try_for_each(|(at, bytes)| {
-        to.at(at).write(&call.ask(Read { from: from + at, bytes })?.bytes.0)
-    })
+/// With no stream, the call is synchronous.
+pub fn issue(call: &Entry, task: Task, stream: Option<Handle>) -> Answer<()> {
+    call.tell(Issue { task, stream: stream.unwrap_or(0), wait: stream.is_none() })
 }
 
-pub fn place(call: &Entry, address: u64) -> Answer<Place> {
-    let on_device = call.value(Pointer { address })? == ON_DEVICE;
-    Ok(if on_device { Place::Device(address) } else { Place::Host(Host(address as *mut u8)) })
+pub fn copy(call: &Entry, to: Side, from: Side, bytes: u64, stream: Option<Handle>) -> Answer<()> {
+    issue(call, Task::Copy { to, from, size: [bytes, 1, 1] }, stream)
 }
 
-pub fn copy(call: &Entry, to: Place, from: Place, bytes: u64, stream: Handle) -> Answer<()> {
-    match (to, from) {
-        (Place::Device(to), Place::Device(from)) => call.tell(Copy { to, from, bytes, stream }),
-        (Place::Device(to), Place::Host(from)) => upload(call, to, from, bytes, stream),
-        (Place::Host(to), Place::Device(from)) => download(call, to, from, bytes, stream),
-        (Place::Host(to), Place::Host(from)) => {
-            chunks(bytes).try_for_each(|(at, length)| to.at(at).write(&from.at(at).read(length)?))
-        }
-    }
-}
-
-pub fn check_pitch(pitch: u64, width: u64, height: u64) -> Answer<()> {
-    if height > 1 && pitch < width {
-        return Err(Refusal::invalid(format!(
-            "a row of {width} bytes is wider than its pitch of {pitch}"
-        )));
-    }
-    Ok(())
+pub fn fill_task(to: Address, row_pitch: u64, pattern: &[u8], [count, rows]: [u64; 2]) -> Task {
+    Task::Fill { to: Side { row_pitch, ..device(to) }, pattern: Bytes(pattern.into()), count, rows }
 }
 
 fn fill(
@@ -117,12 +84,8 @@ fn fill(
     to: Address,
     pitch: u64,
     pattern: &[u8],
-    [count, height]: [u64; 2],
-    stream: Handle,
+    size: [u64; 2],
+    stream: Option<Handle>,
 ) -> Answer<()> {
-    check_pitch(pitch, count.saturating_mul(pattern.len() as u64), height)?;
-    (0..height).rev().try_for_each(|y| {
-        let to = to.saturating_add(y.saturating_mul(pitch));
-        call.tell(Fill { to, pattern: Bytes(pattern.into()), count, stream })
-    })
+    issue(call, fill_task(to, pitch, pattern, size), stream)
 }

@@ -11,6 +11,11 @@ use std::slice;
 const INFO_LOG: u32 = 3;
 const ERROR_LOG: u32 = 5;
 
+/// How a fatbin begins, and how the struct begins that nvcc wraps a pointer to one in.
+const FATBIN: &[u8] = b"\x50\xed\x55\xba";
+const WRAPPER: &[u8] = b"\xb1\x43\x62\x46";
+const FATBIN_HEADER: u64 = 16;
+
 #[derive(Clone)]
 pub struct Image {
     pub bytes: Vec<u8>,
@@ -19,9 +24,20 @@ pub struct Image {
 }
 
 impl Image {
-    /// Machine code has a NUL within its first bytes, and those are enough for the server to refuse it.
+    /// A cubin has a NUL within its first bytes, and those are enough for the server to refuse it.
     pub fn at(text: Text) -> Answer<Self> {
-        Ok(Self { bytes: text.bytes()?, path: String::new() })
+        let second_word = |memory: Host| {
+            Ok::<_, Refusal>(memory.at(8).read(8)?.try_into().map_or(0, u64::from_le_bytes))
+        };
+        let fatbin = |memory: Host| memory.read(second_word(memory)?.saturating_add(FATBIN_HEADER));
+        let bytes = match text.bytes()? {
+            start if start.starts_with(FATBIN) => fatbin(text.as_memory())?,
+            start if start.starts_with(WRAPPER) => {
+                fatbin(Host(second_word(text.as_memory())? as *mut u8))?
+            }
+            whole => whole,
+        };
+        Ok(Self { bytes, path: String::new() })
     }
 
     pub fn read(path: Text) -> Answer<Self> {

@@ -2,9 +2,7 @@
 
 use crate::entry::{Entry, entries, not_supported};
 use crate::pointer::{Host, In, Out};
-use crate::protocol::{Answer, Bytes, Handle, Refusal, Request::*, Shape};
-use std::ffi::{c_int, c_void};
-use std::io::Write;
+use crate::protocol::{Answer, Bytes, Handle, Refusal, Request::*, Shape, Task, code};
 
 const WARP_SIZE: u64 = 32;
 
@@ -16,8 +14,17 @@ struct Config {
     block: [u32; 3],
     shared: u32,
     stream: Handle,
-    attributes: usize,
+    attributes: In<Attribute>,
     attribute_count: u32,
+}
+
+/// `CUlaunchAttribute`
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct Attribute {
+    id: u32,
+    padding: u32,
+    value: [u32; 16],
 }
 
 /// The dynamic shared memory that a block of some size needs.
@@ -29,20 +36,19 @@ entries! { call;
         shared: u32, stream: Handle, each: *const Host, extra: *const Host
     ) => {
         let shape = Shape { grid: [grid_x, grid_y, grid_z], block: [block_x, block_y, block_z], shared, cooperative: false };
-        Prepared::new(call, function, shape, Arguments { each, extra })?.launch(call, stream)
+        launch(call, function, shape, stream, Arguments { each, extra })
     };
     cuLaunchCooperativeKernel | cuLaunchCooperativeKernel_ptsz(
         function: Handle, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
         shared: u32, stream: Handle, each: *const Host
     ) => {
         let shape = Shape { grid: [grid_x, grid_y, grid_z], block: [block_x, block_y, block_z], shared, cooperative: true };
-        Prepared::new(call, function, shape, Arguments { each, extra: std::ptr::null() })?.launch(call, stream)
+        launch(call, function, shape, stream, Arguments { each, extra: std::ptr::null() })
     };
     cuLaunchKernelEx | cuLaunchKernelEx_ptsz(config: In<Config>, function: Handle, each: *const Host, extra: *const Host) => {
-        let Config { grid, block, shared, stream, attribute_count: 0, .. } = config.get()? else {
-            return Err(not_supported("launch attributes"));
-        };
-        Prepared::new(call, function, Shape { grid, block, shared, cooperative: false }, Arguments { each, extra })?.launch(call, stream)
+        let Config { grid, block, shared, stream, attributes, attribute_count } = config.get()?;
+        let cooperative = is_cooperative(&attributes.list(attribute_count as usize)?)?;
+        launch(call, function, Shape { grid, block, shared, cooperative }, stream, Arguments { each, extra })
     };
 
     // The flags of the second names are about caches, and are left unread.
@@ -70,11 +76,18 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    pub fn task(&self, call: &Entry, function: Handle, shape: Shape) -> Answer<Task> {
+        let parameters = Bytes(self.packed(&call.ask(Parameters { function })?.values)?);
+        Ok(Task::Launch { function, shape, parameters })
+    }
+
     /// `layout` holds the offset and the size of each parameter.
     fn packed(&self, layout: &[u64]) -> Answer<Vec<u8>> {
         match (self.each.is_null(), self.extra.is_null()) {
             (false, false) => Err(Refusal::invalid("give kernelParams or extra, not both")),
-            (true, false) => self.buffer(),
+            (true, false) => {
+                self.buffer(layout.last_chunk().map_or(0, |[offset, size]| offset + size))
+            }
             (true, true) => Ok(Vec::new()),
             (false, true) => {
                 let mut packed = Vec::new();
@@ -88,7 +101,8 @@ impl Arguments {
         }
     }
 
-    fn buffer(&self) -> Answer<Vec<u8>> {
+    /// A GPU refuses a buffer of more than the parameters' `bytes`, and takes a shorter one.
+    fn buffer(&self, bytes: u64) -> Answer<Vec<u8>> {
         const END: usize = 0;
         const POINTER: usize = 1;
         const SIZE: usize = 2;
@@ -103,43 +117,36 @@ impl Arguments {
                 key => return Err(Refusal::invalid(format!("{key} is not a key of `extra`"))),
             }
         }
-        buffer.map_or(Ok(Vec::new()), |buffer| buffer.read(size))
+        let Some(buffer) = buffer else { return Ok(Vec::new()) };
+        if size > bytes {
+            let why = format!(
+                "the kernel takes {bytes} bytes of parameters, not {size}. Leave out a struct's final padding"
+            );
+            return Err(Refusal::new(code::LAUNCH_OUT_OF_RESOURCES, why));
+        }
+        let mut packed = buffer.read(size)?;
+        packed.resize(bytes as usize, 0);
+        Ok(packed)
     }
 }
 
-/// A launch with a copy of its arguments.
-pub struct Prepared {
+fn launch(
+    call: &Entry,
     function: Handle,
     shape: Shape,
-    parameters: Vec<u8>,
+    stream: Handle,
+    arguments: Arguments,
+) -> Answer<()> {
+    call.tell(Issue { task: arguments.task(call, function, shape)?, stream, wait: false })
 }
 
-impl Prepared {
-    pub fn new(call: &Entry, function: Handle, shape: Shape, arguments: Arguments) -> Answer<Self> {
-        let parameters = arguments.packed(&call.ask(Parameters { function })?.values)?;
-        Ok(Self { function, shape, parameters })
-    }
-
-    pub fn launch(&self, call: &Entry, stream: Handle) -> Answer<()> {
-        let Self { function, shape: Shape { grid, block, shared, cooperative }, ref parameters } =
-            *self;
-        let (shape, parameters) =
-            (Shape { grid, block, shared, cooperative }, Bytes(parameters.clone()));
-        print(call.ask(Launch { function, shape, stream, parameters })?.bytes.0);
-        Ok(())
-    }
-}
-
-fn print(printed: Vec<u8>) {
-    if !printed.is_empty() {
-        unsafe extern "C" {
-            fn fflush(stream: *mut c_void) -> c_int;
-        }
-        // SAFETY: null asks C to flush all its streams, so what it printed earlier comes first.
-        unsafe { fflush(std::ptr::null_mut()) };
-        let mut out = std::io::stdout().lock();
-        let _ = out.write_all(&printed).and_then(|()| out.flush());
-    }
+fn is_cooperative(attributes: &[Attribute]) -> Answer<bool> {
+    attributes.iter().try_fold(false, |cooperative, attribute| match attribute.id {
+        2 => Ok(attribute.value[0] != 0),
+        // Hints that change no result: nothing, a cache window, a priority, a carve-out.
+        0 | 1 | 8 | 14 => Ok(cooperative),
+        other => Err(not_supported(&format!("launch attribute {other}"))),
+    })
 }
 
 /// The largest block that keeps the most threads resident, and the grid that fills the device.

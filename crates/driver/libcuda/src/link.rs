@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-/// `CU_JIT_INPUT_PTX`
-const PTX: u32 = 1;
+/// `CU_JIT_INPUT_PTX` and `CU_JIT_INPUT_FATBINARY`
+const HOLD_PTX: [u32; 2] = [1, 2];
 
 struct Link {
     /// The API has the caller keep them until the link is destroyed.
@@ -50,7 +50,7 @@ entries! { call;
 fn add(call: &Entry, link: Handle, kind: u32, image: Image) -> Answer<()> {
     with(link, |link| {
         let compile = || {
-            if kind != PTX || !link.ptx.is_empty() {
+            if !HOLD_PTX.contains(&kind) || !link.ptx.is_empty() {
                 return Err(not_supported("linking: give one piece of PTX, and nothing else"));
             }
             // Only to hear of a mistake in it now.

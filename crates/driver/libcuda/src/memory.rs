@@ -1,18 +1,14 @@
-//! Allocations on the device and on the host.
+//! Allocations on the device, and what a pointer points at.
 
-use crate::entry::{Entry, entries, not_supported};
-use crate::pointer::{Host, In, Out, null};
-use crate::protocol::{Address, Answer, Handle, ON_DEVICE, ON_HOST, Refusal, Request::*, code};
+use crate::entry::{entries, not_supported};
+use crate::pointer::{Host, In, Out};
+use crate::protocol::{Address, Answer, Handle, ON_HOST, Refusal, Request::*};
 
 const PITCH_ALIGNMENT: u64 = 512;
-const PAGE: usize = 4096;
 /// `CU_DEVICE_INVALID`
 const INVALID_DEVICE: i32 = -2;
-
-unsafe extern "C" {
-    safe fn aligned_alloc(alignment: usize, bytes: usize) -> Host;
-    fn free(memory: Host);
-}
+/// `CU_POINTER_ATTRIBUTE_HOST_POINTER`
+const HOST_POINTER: u32 = 4;
 
 entries! { call;
     cuMemGetInfo_v2(available: Out<u64>, total: Out<u64>) => {
@@ -21,9 +17,9 @@ entries! { call;
         total.offer(values[1]);
         Ok(())
     };
-    cuMemAlloc_v2(address: Out<Address>, bytes: u64) => address.set(|| call.value(Allocate { bytes, stream: 0 }));
+    cuMemAlloc_v2(address: Out<Address>, bytes: u64) => address.set(|| call.value(Allocate { bytes }));
     cuMemAllocAsync | cuMemAllocAsync_ptsz(address: Out<Address>, bytes: u64, stream: Handle) => {
-        address.set(|| if bytes == 0 { Ok(0) } else { call.value(Allocate { bytes, stream }) })
+        address.set(|| call.value(AllocateInOrder { bytes, pool: 0, stream }))
     };
     cuMemAllocPitch_v2(address: Out<Address>, pitch: Out<u64>, width: u64, height: u64, element: u32) => {
         if ![4, 8, 16].contains(&element) {
@@ -31,32 +27,16 @@ entries! { call;
         }
         let row = width.div_ceil(PITCH_ALIGNMENT).saturating_mul(PITCH_ALIGNMENT);
         pitch.set(|| Ok(row))?;
-        address.set(|| call.value(Allocate { bytes: row.saturating_mul(height), stream: 0 }))
+        address.set(|| call.value(Allocate { bytes: row.saturating_mul(height) }))
     };
-    cuMemFree_v2(address: Address) => call.tell(Free { address, stream: 0 });
-    cuMemFreeAsync | cuMemFreeAsync_ptsz(address: Address, stream: Handle) => call.tell(Free { address, stream });
+    cuMemFree_v2(address: Address) => call.tell(Free { address });
+    cuMemFreeAsync | cuMemFreeAsync_ptsz(address: Address, stream: Handle) => call.tell(FreeInOrder { address, stream });
     cuMemGetAddressRange_v2(base: Out<Address>, bytes: Out<u64>, address: Address) => {
         let values = call.ask(AddressRange { address })?.values;
         base.offer(values[0]);
         bytes.offer(values[1]);
         Ok(())
     };
-
-    cuMemAllocHost_v2 | cuMemHostAlloc(memory: Out<Host>, bytes: usize) => memory.set(|| allocate_on_host(call, bytes));
-    cuMemFreeHost(memory: Host) => {
-        if !memory.0.is_null() {
-            call.tell(Unpin { address: memory.0 as u64, ours: true })?;
-            // SAFETY: the server has just agreed that it came from `allocate_on_host`, and forgotten it.
-            unsafe { free(memory) };
-        }
-        Ok(())
-    };
-    cuMemHostRegister | cuMemHostRegister_v2(memory: Host, bytes: u64) => match memory.0 as u64 {
-        0 => Err(null()),
-        _ if bytes == 0 => Err(Refusal::invalid("there are no bytes to register")),
-        address => call.tell(Pin { address, bytes, ours: false }),
-    };
-    cuMemHostUnregister(memory: Host) => call.tell(Unpin { address: memory.0 as u64, ours: false });
 
     cuPointerGetAttribute(value: Host, attribute: u32, address: u64) => {
         let facts = call.ask(Pointer { address })?.values;
@@ -65,7 +45,12 @@ entries! { call;
             call.keep_quiet();
             return Err(Refusal::invalid("the driver does not know the address"));
         }
-        value.write(&pointer_attribute(attribute, address, &facts)?)
+        value.write(&pointer_attribute(attribute, address, &facts)?)?;
+        if attribute == HOST_POINTER && !is_host_memory(&facts) {
+            call.keep_quiet();
+            return Err(Refusal::invalid("the host cannot reach the device's memory"));
+        }
+        Ok(())
     };
     cuPointerGetAttributes(count: u32, attributes: In<u32>, values: In<Host>, address: u64) => {
         let facts = call.ask(Pointer { address })?.values;
@@ -81,27 +66,18 @@ fn pointer_attribute(attribute: u32, address: u64, facts: &[u64]) -> Answer<Vec<
     match attribute {
         1 => word(facts[1]),
         2 => Ok((kind as u32).to_ne_bytes().into()),
-        3 => word(if kind == ON_DEVICE { address } else { 0 }),
-        4 => word(if kind == ON_HOST { address } else { 0 }),
-        8 => Ok(vec![0; 4]), // It is not managed.
+        3 => word(if kind == 0 { 0 } else { address }),
+        HOST_POINTER => word(if is_host_memory(facts) { address } else { 0 }),
+        8 => Ok((facts[4] as u32).to_ne_bytes().into()),
         9 => Ok(if kind == 0 { INVALID_DEVICE } else { 0 }.to_ne_bytes().into()),
         11 => word(facts[2]),
         12 => word(facts[3]),
+        17 => word(facts[6]),
         other => Err(not_supported(&format!("pointer attribute {other}"))),
     }
 }
 
-fn allocate_on_host(call: &Entry, bytes: usize) -> Answer<Host> {
-    let memory = aligned_alloc(PAGE, bytes.max(1).div_ceil(PAGE).saturating_mul(PAGE));
-    if memory.0.is_null() {
-        return Err(Refusal::new(
-            code::OUT_OF_MEMORY,
-            format!("the host has no {bytes} bytes to spare"),
-        ));
-    }
-    // SAFETY: it was allocated above, and nobody else has seen it.
-    let undo = |_: &Refusal| unsafe { free(memory) };
-    call.tell(Pin { address: memory.0 as u64, bytes: bytes.max(1) as u64, ours: true })
-        .inspect_err(undo)
-        .map(|()| memory)
+/// Managed memory counts as the device's, though the host can reach it.
+pub fn is_host_memory(facts: &[u64]) -> bool {
+    facts[0] == ON_HOST || facts[4] != 0
 }

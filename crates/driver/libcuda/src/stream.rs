@@ -1,9 +1,8 @@
-//! Streams and events. Work is done as it is issued, so nothing is ever pending.
+//! Streams and events.
 
 use crate::entry::{Entry, entries};
 use crate::pointer::{Out, null};
-use crate::protocol::{Answer, Handle, Request::*, code};
-use std::ffi::c_void;
+use crate::protocol::{Answer, Handle, HostFunction, Request::*, Task};
 
 entries! { call;
     cuStreamCreate(stream: Out<Handle>, flags: u32) => stream.set(|| call.value(CreateStream { flags, priority: 0 }));
@@ -11,9 +10,9 @@ entries! { call;
         stream.set(|| call.value(CreateStream { flags, priority }))
     };
     cuStreamDestroy | cuStreamDestroy_v2(stream: Handle) => call.tell(DestroyStream { stream });
-    cuStreamSynchronize | cuStreamSynchronize_ptsz | cuStreamQuery | cuStreamQuery_ptsz(stream: Handle) => {
-        call.tell(Stream { stream })
-    };
+    cuStreamSynchronize | cuStreamSynchronize_ptsz(stream: Handle) => call.tell(SynchronizeStream { stream, wait: true });
+    cuStreamQuery | cuStreamQuery_ptsz(stream: Handle) => call.tell(SynchronizeStream { stream, wait: false });
+    cuStreamGetId | cuStreamGetId_ptsz(stream: Handle, id: Out<u64>) => id.set(|| fact(call, stream, 3));
     cuStreamGetFlags | cuStreamGetFlags_ptsz(stream: Handle, flags: Out<u32>) => {
         flags.set(|| Ok(fact(call, stream, 0)? as u32))
     };
@@ -27,20 +26,16 @@ entries! { call;
         Ok(())
     };
     cuStreamGetGreenCtx(stream: Handle, green: Out<Handle>) => green.set(|| call.tell(Stream { stream }).map(|()| 0));
-    // The only device is 0, and so is "not capturing".
-    cuStreamGetDevice | cuStreamGetDevice_ptsz | cuStreamIsCapturing | cuStreamIsCapturing_ptsz(
-        stream: Handle, zero: Out<u32>
-    ) => zero.set(|| call.tell(Stream { stream }).map(|()| 0));
-    cuStreamWaitEvent | cuStreamWaitEvent_ptsz(stream: Handle, event: Handle) => call.tell(WaitForEvent { event, stream });
-    cuLaunchHostFunc | cuLaunchHostFunc_ptsz(stream: Handle, function: Option<extern "C" fn(*mut c_void)>, data: *mut c_void) => {
-        let function = function.ok_or_else(null)?;
-        call.tell(Stream { stream }).map(|()| function(data))
+    cuStreamGetDevice | cuStreamGetDevice_ptsz(stream: Handle, device: Out<u32>) => {
+        device.set(|| call.tell(Stream { stream }).map(|()| 0))
     };
-    cuStreamAddCallback | cuStreamAddCallback_ptsz(
-        stream: Handle, function: Option<extern "C" fn(Handle, u32, *mut c_void)>, data: *mut c_void
-    ) => {
-        let function = function.ok_or_else(null)?;
-        call.tell(Stream { stream }).map(|()| function(stream, code::SUCCESS, data))
+    cuStreamWaitEvent | cuStreamWaitEvent_ptsz(stream: Handle, event: Handle) => call.tell(WaitForEvent { event, stream });
+    // The second names add a way to wait, which changes no result.
+    cuLaunchHostFunc | cuLaunchHostFunc_ptsz | cuLaunchHostFunc_v2 | cuLaunchHostFunc_v2_ptsz(
+        stream: Handle, address: u64, data: u64
+    ) => call.tell(Issue { task: host_task(address, data, None)?, stream, wait: false });
+    cuStreamAddCallback | cuStreamAddCallback_ptsz(stream: Handle, address: u64, data: u64) => {
+        call.tell(Issue { task: host_task(address, data, Some(stream))?, stream, wait: false })
     };
 
     cuEventCreate(event: Out<Handle>, flags: u32) => event.set(|| call.value(CreateEvent { flags }));
@@ -48,10 +43,18 @@ entries! { call;
     cuEventRecord | cuEventRecord_ptsz | cuEventRecordWithFlags | cuEventRecordWithFlags_ptsz(event: Handle, stream: Handle) => {
         call.tell(RecordEvent { event, stream })
     };
-    cuEventSynchronize | cuEventQuery(event: Handle) => call.tell(Event { event });
+    cuEventSynchronize(event: Handle) => call.tell(SynchronizeEvent { event, wait: true });
+    cuEventQuery(event: Handle) => call.tell(SynchronizeEvent { event, wait: false });
     cuEventElapsedTime | cuEventElapsedTime_v2(milliseconds: Out<f32>, start: Handle, end: Handle) => {
         milliseconds.set(|| Ok(call.value(ElapsedTime { start, end })? as i64 as f32))
     };
+}
+
+/// A callback is also told its stream.
+pub fn host_task(address: u64, data: u64, callback_in: Option<Handle>) -> Answer<Task> {
+    let (is_callback, stream) = (callback_in.is_some(), callback_in.unwrap_or(0));
+    let function = HostFunction { address, data, is_callback, stream };
+    if address == 0 { Err(null()) } else { Ok(Task::Host { function }) }
 }
 
 fn fact(call: &Entry, stream: Handle, index: usize) -> Answer<u64> {

@@ -98,7 +98,7 @@ impl Wire for bool {
     }
 }
 
-impl Wire for [u32; 3] {
+impl<T: Wire> Wire for [T; 3] {
     fn put(&self, out: &mut Vec<u8>) {
         self.iter().for_each(|axis| axis.put(out));
     }
@@ -163,14 +163,14 @@ impl<T: Wire, E: Wire> Wire for Result<T, E> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Call, Request, Shape};
+    use super::super::{Call, Request, Shape, Task};
     use super::*;
 
     #[test]
     fn a_call_arrives_whole_or_not_at_all() {
         let shape = Shape { grid: [1, 2, 3], block: [4, 5, 6], shared: 7, cooperative: true };
-        let request =
-            Request::Launch { function: 8, shape, stream: 9, parameters: Bytes(vec![10]) };
+        let task = Task::Launch { function: 8, shape, parameters: Bytes(vec![10]) };
+        let request = Request::Issue { task, stream: 9, wait: false };
         let (call, mut bytes) = (Call { function: "é".into(), thread: 11, request }, Vec::new());
         send(&call, &mut bytes).unwrap();
         assert_eq!(receive::<Call>(&mut &*bytes).unwrap(), call);

@@ -27,8 +27,24 @@ pub fn of_device(config: Config, attribute: u32) -> Answer<u64> {
         13 | 36 => NOMINAL_CLOCK,
         14 | 30 => 512, // The alignment of textures and surfaces.
         16 => config.sms,
+        // Copies beside kernels, mapped memory, concurrent kernels, unified addresses, priorities.
+        15 | 19 | 31 | 41 | 78 => 1,
+        // Managed memory and concurrent access to it, registered memory, cooperative launches, pools.
+        83 | 89 | 91 | 99 | 95 | 115 => 1,
+        // An A100's figures, since programs divide by them: the bus, the L2 cache, the copy engines.
+        37 => 5120,
+        38 => 40 << 20,
+        40 => 3,
+        51 => 32, // The alignment of a texture's pitch.
+        // The sizes of arrays.
+        21 | 22 => 131_072,
+        23 => 65_536,
+        24..=26 => 16_384,
+        27 | 28 | 42 | 45 | 46 | 49 | 52 | 53 => 32_768,
+        47 | 48 => 8192,
+        29 | 43 => 2048,
+        54 => 2046,
         39 => limits.threads_per_sm,
-        41 | 78 | 95 | 99 => 1, // Unified addresses, stream priorities, cooperative launches, cuMemHostRegister.
         75 => major,
         76 => minor,
         81 => limits.shared_per_sm,
@@ -36,7 +52,7 @@ pub fn of_device(config: Config, attribute: u32) -> Answer<u64> {
         97 => limits.shared_per_block_opt_in,
         106 => limits.blocks_per_sm,
         111 => limits.shared_reserved_per_block,
-        // Features and hardware that the simulator lacks: textures, managed memory, pools, caches.
+        // Features and hardware that the simulator lacks: surfaces, clusters, virtual memory, IPC.
         other if (1..=LAST).contains(&other) => 0,
         other => return Err(Refusal::invalid(format!("{other} is not a device attribute"))),
     };

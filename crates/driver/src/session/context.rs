@@ -1,5 +1,6 @@
 //! Contexts: who owns each object, which one a thread uses, and whether a kernel has broken it.
 
+use super::stream::ContextStreams;
 use super::table::new_handle;
 use super::{Session, check_flags};
 use crate::protocol::{Answer, Handle, Refusal, Setting, code};
@@ -21,18 +22,21 @@ pub struct Contexts {
     stacks: HashMap<u64, Vec<Handle>>,
     primary_users: u64,
     primary_flags: u32,
+    /// After a fault a GPU gives the process no further context.
+    fault: Option<(u32, String)>,
 }
 
 #[derive(Default)]
 struct Context {
     settings: HashMap<Setting, u64>,
+    streams: ContextStreams,
     /// As on a GPU, every later call in the context fails with this code and this reason.
     fault: Option<(u32, String)>,
 }
 
 impl Context {
     fn new(flags: u32) -> Self {
-        Self { settings: [(Setting::Flags {}, flags.into())].into(), fault: None }
+        Self { settings: [(Setting::Flags {}, flags.into())].into(), ..Self::default() }
     }
 }
 
@@ -53,29 +57,46 @@ impl Session {
     }
 
     pub(super) fn break_context(&mut self, context: Handle, code: u32, why: String) {
+        self.contexts.fault.get_or_insert((code, why.clone()));
         self.contexts.live.entry(context).and_modify(|context| context.fault = Some((code, why)));
     }
 
-    pub(super) fn retain_primary(&mut self) -> Handle {
+    /// `context`, or with 0 the thread's, whether or not it has faulted.
+    pub(super) fn existing_context(&self, context: Handle) -> Answer<Handle> {
+        let context = Some(context).filter(|&given| given != 0).or(self.top_context());
+        let context = context.ok_or_else(no_context)?;
+        self.context(context).and(Ok(context))
+    }
+
+    pub(super) fn streams_of(&mut self, context: Handle) -> &mut ContextStreams {
+        &mut self.contexts.live.get_mut(&context).expect("a live context").streams
+    }
+
+    fn check_process(&self) -> Answer<()> {
+        self.contexts.fault.as_ref().map_or(Ok(()), |(code, why)| Err(Refusal::new(*code, why)))
+    }
+
+    pub(super) fn retain_primary(&mut self) -> Answer<Handle> {
+        self.check_process()?;
         let contexts = &mut self.contexts;
         contexts.live.entry(PRIMARY).or_insert_with(|| Context::new(contexts.primary_flags));
         contexts.primary_users += 1;
         self.shared.ledger().unreleased.contexts += 1;
-        PRIMARY
+        Ok(PRIMARY)
     }
 
     pub(super) fn release_primary(&mut self) -> Answer<()> {
+        if self.contexts.primary_users == 1 {
+            self.reset_primary()?;
+        }
         let unused = Refusal::new(code::INVALID_CONTEXT, "the primary context is not retained");
         self.contexts.primary_users = self.contexts.primary_users.checked_sub(1).ok_or(unused)?;
         self.released(|objects| &mut objects.contexts);
-        if self.contexts.primary_users == 0 {
-            self.reset_primary();
-        }
         Ok(())
     }
 
-    pub(super) fn reset_primary(&mut self) {
-        self.tear_down(PRIMARY);
+    pub(super) fn reset_primary(&mut self) -> Answer<()> {
+        self.tear_down(PRIMARY)
     }
 
     /// Its flags, and whether it is active.
@@ -84,7 +105,7 @@ impl Session {
     }
 
     pub(super) fn set_primary_flags(&mut self, flags: u32) -> Answer<()> {
-        check_flags(flags, KNOWN_FLAGS)?;
+        check_context_flags(flags)?;
         self.contexts.primary_flags = flags;
         if let Some(primary) = self.contexts.live.get_mut(&PRIMARY) {
             primary.settings.insert(Setting::Flags {}, flags.into());
@@ -93,7 +114,8 @@ impl Session {
     }
 
     pub(super) fn create_context(&mut self, flags: u32) -> Answer<Handle> {
-        check_flags(flags, KNOWN_FLAGS)?;
+        check_context_flags(flags)?;
+        self.check_process()?;
         let context = new_handle();
         self.contexts.live.insert(context, Context::new(flags));
         self.shared.ledger().unreleased.contexts += 1;
@@ -109,7 +131,7 @@ impl Session {
                 "a primary context is released, not destroyed",
             ));
         }
-        self.tear_down(context);
+        self.tear_down(context)?;
         self.released(|objects| &mut objects.contexts);
         self.stack().pop_if(|top| *top == context);
         Ok(())
@@ -189,19 +211,31 @@ impl Session {
         self.contexts.stacks.entry(self.thread).or_default()
     }
 
-    fn tear_down(&mut self, context: Handle) {
+    fn tear_down(&mut self, context: Handle) -> Answer<()> {
+        if let Some(live) = self.contexts.live.get(&context) {
+            self.wait_for(&live.streams.all.clone())?;
+        }
         self.contexts.live.remove(&context);
         self.contexts.destroyed.insert(context);
         self.streams.remove_all_of(context);
         self.events.remove_all_of(context);
+        self.arrays.remove_all_of(context);
+        self.captures.forget_those_of(context);
         for (module, loaded) in self.modules.remove_all_of(context) {
             self.discard_module(module, loaded);
         }
-        self.pinned.retain(|_, pinned| pinned.context != context);
-        for (address, _) in self.allocations.extract_if(|_, owner| *owner == context) {
-            self.simulator.free(address).expect("a live allocation");
-        }
+        self.discard_host_memory_of(context);
+        self.discard_allocations_of(context);
+        Ok(())
     }
+}
+
+fn check_context_flags(flags: u32) -> Answer<()> {
+    const WAYS_TO_WAIT: u32 = 0b111;
+    if (flags & WAYS_TO_WAIT).count_ones() > 1 {
+        return Err(Refusal::invalid("the flags name more than one way to wait"));
+    }
+    check_flags(flags, KNOWN_FLAGS)
 }
 
 fn no_context() -> Refusal {

@@ -1,117 +1,188 @@
-//! Allocations, copies and fills.
+//! Allocations on the device.
 
 use super::Session;
-use crate::protocol::{Address, Answer, Handle, ON_DEVICE, ON_HOST, Refusal, code};
-use warplab_grid::{counted, grouped};
+use super::work::Work;
+use crate::protocol::{Address, Answer, Handle, HostKind, ON_DEVICE, ON_HOST, Refusal, code};
+use std::sync::Arc;
+
+pub struct Allocation {
+    context: Handle,
+    bytes: u64,
+    /// 0 if it came from none.
+    pool: Handle,
+    /// A graph allocates it anew at each launch, so it stays until its context goes.
+    is_captured: bool,
+    /// The program has freed it, though that work may still be held up.
+    is_released: bool,
+}
 
 impl Session {
-    pub(super) fn allocate(&mut self, bytes: u64, stream: Handle) -> Answer<Address> {
-        let context = self.stream_context(stream)?;
+    pub(super) fn allocate(&mut self, bytes: u64) -> Answer<Address> {
+        let context = self.working_context()?;
+        self.check_outside_capture()?;
+        self.add_allocation(context, bytes)
+    }
+
+    pub(super) fn allocate_in_order(
+        &mut self,
+        bytes: u64,
+        pool: Handle,
+        stream: Handle,
+    ) -> Answer<Address> {
+        let stream = self.stream(stream)?;
+        if bytes == 0 {
+            return Ok(0);
+        }
+        let (pool, is_captured) = (self.pools.with_room(pool, bytes)?, self.is_capturing(stream)?);
+        let address = self.add_allocation(self.streams.owner(stream)?, bytes)?;
+        self.pools.take(pool, bytes);
+        self.allocations
+            .entry(address)
+            .and_modify(|new| (new.pool, new.is_captured) = (pool, is_captured));
+        self.enqueue(stream, Work::Allocate(address)).and(Ok(address))
+    }
+
+    /// Like every release, it goes ahead in a context that has faulted, and still reports the fault.
+    pub(super) fn free(&mut self, address: Address) -> Answer<()> {
+        match self.owner_to_free(address)? {
+            Some(context) => self.free_in(context, address),
+            None => Ok(()),
+        }
+    }
+
+    /// The call is taken to wait as the default stream does. CUDA promises no more than that.
+    pub(super) fn free_in(&mut self, context: Handle, address: Address) -> Answer<()> {
+        self.check_outside_capture()?;
+        self.drain(context)?;
+        let stream = self.default_stream(context, None);
+        self.release(address);
+        self.issue_and_wait(stream, Work::Free(address)).and(self.check_context(context))
+    }
+
+    pub(super) fn free_in_order(&mut self, address: Address, stream: Handle) -> Answer<()> {
+        let Some(context) = self.owner_to_free(address)? else { return Ok(()) };
+        if self.check_context(context).is_err() {
+            return self.free_in(context, address);
+        }
+        let stream = self.stream(stream)?;
+        let is_captured = self.allocations.get(&address).is_some_and(|own| own.is_captured);
+        if self.is_capturing(stream)? && !is_captured {
+            return Err(Refusal::invalid("a graph can free only what a graph allocated"));
+        }
+        self.release(address);
+        self.enqueue(stream, Work::Free(address))
+    }
+
+    /// Gives memory back, when its turn has come.
+    pub(super) fn discard(&mut self, address: Address) -> Answer<()> {
+        match self.allocations.get(&address) {
+            Some(Allocation { is_captured: true, .. }) => Ok(()),
+            Some(&Allocation { pool, bytes, .. }) => {
+                self.allocations.remove(&address);
+                self.pools.give_back(pool, bytes);
+                Ok(self.simulator.free(address)?)
+            }
+            None => self.discard_host_memory(address),
+        }
+    }
+
+    pub(super) fn discard_allocations_of(&mut self, context: Handle) {
+        for (address, allocation) in self.allocations.extract_if(|_, own| own.context == context) {
+            self.pools.give_back(allocation.pool, allocation.bytes);
+            self.simulator.free(address).expect("a live allocation");
+        }
+    }
+
+    /// The start and the size of what holds `address`, on the device or within its reach.
+    pub(super) fn buffer_at(&self, address: u64) -> Option<(Address, u64)> {
+        let on_host = self.host_memory.at(address).map(|(start, region)| (start, region.bytes));
+        on_host.or_else(|| self.simulator.region(address).map(|region| (region.base, region.size)))
+    }
+
+    pub(super) fn buffer_name(&self, address: u64) -> Arc<str> {
+        let on_host = self.host_memory.at(address).map(|(_, region)| &region.name);
+        let name = on_host.or_else(|| self.simulator.region(address).map(|region| &region.name));
+        name.map_or_else(|| "freed memory".into(), Arc::clone)
+    }
+
+    /// A module's variable is a buffer, but no allocation.
+    pub(super) fn is_allocation(&self, start: Address) -> bool {
+        self.allocations.contains_key(&start) || self.host_memory.at(start).is_some()
+    }
+
+    pub(super) fn address_range(&self, address: Address) -> Answer<[u64; 2]> {
+        self.working_context()?;
+        self.buffer_at(address).map(Into::into).ok_or_else(|| nowhere(code::NOT_FOUND))
+    }
+
+    pub(super) fn pointer(&self, address: u64) -> [u64; 7] {
+        if let Some((start, region)) = self.host_memory.at(address) {
+            let is_managed = region.kind == HostKind::Managed {};
+            let kind = if is_managed { ON_DEVICE } else { ON_HOST };
+            return [
+                kind,
+                region.context,
+                start,
+                region.bytes,
+                is_managed.into(),
+                region.flags.into(),
+                0,
+            ];
+        }
+        self.simulator.region(address).map_or([0; 7], |region| {
+            let allocation = self.allocations.get(&region.base);
+            let context = allocation.map(|own| own.context).or(self.top_context()).unwrap_or(0);
+            [
+                ON_DEVICE,
+                context,
+                region.base,
+                region.size,
+                0,
+                0,
+                allocation.map_or(0, |own| own.pool),
+            ]
+        })
+    }
+
+    pub(super) fn next_allocation_name(&mut self) -> String {
+        self.allocations_made += 1;
+        format!("allocation {}", self.allocations_made)
+    }
+
+    fn add_allocation(&mut self, context: Handle, bytes: u64) -> Answer<Address> {
         if bytes == 0 {
             return Err(Refusal::invalid("an allocation needs at least 1 byte"));
         }
-        self.allocations_made += 1;
-        let address =
-            self.simulator.allocate(&format!("allocation {}", self.allocations_made), bytes)?;
-        self.allocations.insert(address, context);
+        let name = self.next_allocation_name();
+        let address = self.simulator.allocate(&name, bytes)?;
+        let allocation =
+            Allocation { context, bytes, pool: 0, is_captured: false, is_released: false };
+        self.allocations.insert(address, allocation);
         self.shared.ledger().unreleased.allocations += 1;
         Ok(address)
     }
 
-    /// Like every release, it goes ahead in a context that has faulted, and still reports the fault.
-    pub(super) fn free(&mut self, address: Address, stream: Handle) -> Answer<()> {
-        if address == 0 {
-            return Ok(());
-        }
-        let Some(context) = self.allocations.remove(&address) else {
-            self.stream_context(stream)?;
-            return Err(Refusal::invalid("no allocation starts there: was it freed already?"));
-        };
-        self.simulator.free(address)?;
-        self.released(|objects| &mut objects.allocations);
-        self.check_context(context)
-    }
-
-    /// The start and the size of the allocation that holds `address`.
-    pub(super) fn address_range(&self, address: Address) -> Answer<[u64; 2]> {
-        self.working_context()?;
-        let region = self.simulator.region(address);
-        region.map(|region| [region.base, region.size]).ok_or_else(|| nowhere(code::NOT_FOUND))
-    }
-
-    pub(super) fn pointer(&self, address: u64) -> [u64; 4] {
-        let on_device = self.simulator.region(address).map(|region| {
-            // A module's variable is no allocation.
-            let context = self.allocations.get(&region.base).copied().or(self.top_context());
-            [ON_DEVICE, context.unwrap_or(0), region.base, region.size]
-        });
-        let on_host = || {
-            let (start, pinned) = self.pinned_within(address, 1)?;
-            Some([ON_HOST, pinned.context, start, pinned.bytes])
-        };
-        on_device.or_else(on_host).unwrap_or_default()
-    }
-
-    pub(super) fn check_range(&self, address: Address, bytes: u64, stream: Handle) -> Answer<()> {
-        self.stream_context(stream)?;
-        match self.simulator.region(address) {
-            _ if bytes == 0 => Ok(()),
-            Some(region) if region.holds(address, bytes) => Ok(()),
-            Some(region) => Err(Refusal::invalid(format!(
-                "{} from offset {} pass the end of an allocation of {}",
-                counted(bytes, "byte"),
-                grouped(address - region.base),
-                counted(region.size, "byte"),
-            ))),
-            None => Err(nowhere(code::INVALID_VALUE)),
+    /// `None` for null, which anyone may free.
+    fn owner_to_free(&self, address: Address) -> Answer<Option<Handle>> {
+        let live = self.allocations.get(&address).filter(|own| own.is_captured || !own.is_released);
+        let managed = || self.host_memory.owner(address, HostKind::Managed {});
+        match live.map(|own| own.context).or_else(managed) {
+            None if address != 0 => {
+                self.working_context()?;
+                Err(Refusal::invalid("no allocation starts there: was it freed already?"))
+            }
+            owner => Ok(owner),
         }
     }
 
-    pub(super) fn read(&self, from: Address, count: u64) -> Answer<Vec<u8>> {
-        let mut bytes = vec![0; count as usize];
-        self.simulator.read(from, &mut bytes)?;
-        if let Some(unwritten) = self.simulator.unwritten(from, count)
-            && let Some(region) = self.simulator.region(from)
-        {
-            self.shared.ledger().downloaded(unwritten, &region.name);
+    fn release(&mut self, address: Address) {
+        let allocation = self.allocations.get_mut(&address);
+        if !allocation.is_some_and(|own| std::mem::replace(&mut own.is_released, true)) {
+            self.released(|objects| &mut objects.allocations);
         }
-        Ok(bytes)
-    }
-
-    pub(super) fn copy(
-        &mut self,
-        to: Address,
-        from: Address,
-        bytes: u64,
-        stream: Handle,
-    ) -> Answer<()> {
-        self.check_range(from, bytes, stream)?;
-        self.check_range(to, bytes, stream)?;
-        if bytes > 0 {
-            self.simulator.copy(to, from, bytes)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn fill(
-        &mut self,
-        to: Address,
-        pattern: &[u8],
-        count: u64,
-        stream: Handle,
-    ) -> Answer<()> {
-        let width = pattern.len() as u64;
-        self.check_range(to, count.saturating_mul(width), stream)?;
-        if !to.is_multiple_of(width) {
-            return Err(Refusal::invalid(format!("the address is not a multiple of {width}")));
-        }
-        if count > 0 {
-            self.simulator.fill(to, pattern, count)?;
-        }
-        Ok(())
     }
 }
 
-fn nowhere(code: u32) -> Refusal {
+pub fn nowhere(code: u32) -> Refusal {
     Refusal::new(code, "the device address is in no live allocation")
 }

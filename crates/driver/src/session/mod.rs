@@ -1,35 +1,64 @@
 //! The driver as one process sees it.
 
+mod arguments;
+mod array;
 mod attributes;
+mod capture;
+mod client;
 mod context;
+mod copy;
 mod dispatch;
+mod event;
+mod footprint;
+mod graph;
+mod history;
+mod host_memory;
 mod launch;
 mod memory;
 mod module;
-mod pinned;
+mod occupancy;
+mod order;
+mod pool;
 mod stream;
 mod table;
+mod work;
+
+pub use client::Client;
 
 use crate::image::PtxImages;
-use crate::protocol::{Address, Answer, Call, Handle, Refusal, code};
-use crate::{Ledger, Objects, Settings};
-use std::collections::{BTreeMap, HashMap};
+use crate::protocol::{Address, Answer, Call, Message, Refusal, code};
+use crate::{Ledger, Objects, Progress, Settings};
+use std::collections::HashMap;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use table::Table;
 use warplab_grid::Violation;
 use warplab_sim::{Error, Simulator};
 
+/// No result code: the call must wait for a host function, and has changed nothing so far.
+const BLOCKED: u32 = u32::MAX;
+
 /// What all sessions have in common.
 pub struct Shared {
     settings: Settings,
     programs: Mutex<PtxImages>,
     ledger: Mutex<Ledger>,
+    progress: Mutex<Progress>,
 }
 
 impl Shared {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, programs: Mutex::default(), ledger: Mutex::default() }
+        Self {
+            settings,
+            programs: Mutex::default(),
+            ledger: Mutex::default(),
+            progress: Mutex::default(),
+        }
+    }
+
+    pub fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -39,10 +68,12 @@ impl Shared {
 
 pub struct Session {
     shared: Arc<Shared>,
+    client: Client,
     simulator: Simulator,
     initialized: bool,
-    /// The thread whose call is being answered.
+    /// The thread whose call is being answered, and the entry point that it called.
     thread: u64,
+    entry_point: Arc<str>,
     /// Requests so far from the function that is to fail.
     doomed_requests: u64,
 
@@ -50,23 +81,33 @@ pub struct Session {
     modules: Table<module::Loaded>,
     functions: Table<module::Function>,
     streams: Table<stream::Stream>,
-    events: Table<stream::Event>,
-    /// Each allocation's context.
-    allocations: HashMap<Address, Handle>,
-    allocations_made: u64,
-    /// By its first address.
-    pinned: BTreeMap<u64, pinned::Pinned>,
+    events: Table<event::Event>,
+    streams_made: u64,
     records_made: u64,
+
+    allocations: HashMap<Address, memory::Allocation>,
+    allocations_made: u64,
+    host_memory: host_memory::HostMemory,
+    pools: pool::Pools,
+    arrays: Table<array::Array>,
+
+    timeline: order::Timeline<work::Issued>,
+    history: history::History,
+    graphs: Table<graph::Graph>,
+    executables: Table<graph::Executable>,
+    captures: capture::Captures,
 }
 
 impl Session {
-    pub fn new(shared: Arc<Shared>) -> Self {
+    pub fn new(shared: Arc<Shared>, client: Client) -> Self {
         shared.ledger().processes += 1;
         Self {
             simulator: Simulator::new(shared.settings.device),
             shared,
+            client,
             initialized: false,
             thread: 0,
+            entry_point: "".into(),
             doomed_requests: 0,
             contexts: context::Contexts::default(),
             modules: Table::new("module"),
@@ -75,19 +116,44 @@ impl Session {
             events: Table::new("event"),
             allocations: HashMap::new(),
             allocations_made: 0,
-            pinned: BTreeMap::new(),
+            streams_made: 0,
             records_made: 0,
+            host_memory: host_memory::HostMemory::default(),
+            pools: pool::Pools::default(),
+            arrays: Table::new("array"),
+            timeline: order::Timeline::default(),
+            history: history::History::default(),
+            graphs: Table::new("graph"),
+            executables: Table::new("executable graph"),
+            captures: capture::Captures::default(),
         }
     }
 
-    pub fn answer(&mut self, Call { function, thread, request }: Call) -> Answer {
-        self.thread = thread;
+    /// Ends with an error when the process does.
+    pub fn serve(mut self) -> io::Result<()> {
+        loop {
+            let call = self.client.next_call()?;
+            let last = match self.answer(call) {
+                Err(Refusal { code: BLOCKED, .. }) => Message::Blocked {},
+                answer => Message::Done { answer },
+            };
+            self.client.finish(&last)?;
+        }
+    }
+
+    fn answer(&mut self, Call { function, thread, request }: Call) -> Answer {
+        (self.thread, self.entry_point) = (thread, (*function).into());
         let attempt = || self.inject(&function).and_then(|()| self.dispatch(request));
         let answer = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| {
             self.shared.ledger().crashed = true;
             Err(Refusal::new(code::UNKNOWN, "the simulator panicked"))
         });
-        answer.inspect_err(|refusal| self.shared.ledger().refused(&function, refusal))
+        if let Err(refusal) = &answer
+            && ![BLOCKED, code::NOT_READY].contains(&refusal.code)
+        {
+            self.shared.ledger().refused(&function, refusal);
+        }
+        answer
     }
 
     /// Counts an object that the program itself has released.

@@ -22,6 +22,7 @@ pub struct Loaded {
     functions: HashMap<String, Handle>,
 }
 
+#[derive(Clone)]
 pub struct Function {
     pub program: Arc<PtxImage>,
     pub kernel: Kernel,
@@ -49,7 +50,7 @@ impl Session {
     ) -> Answer<Handle> {
         let context = if library { EVERY_CONTEXT } else { self.working_context()? };
         let mut programs = self.shared.programs.lock().unwrap_or_else(PoisonError::into_inner);
-        let program = programs.read(image, path, &self.shared.settings.locate)?;
+        let program = programs.read(image, path, self.sm(), &self.shared.settings.locate)?;
         drop(programs);
         let module = self.simulator.load_parsed(program.module.clone())?;
         self.shared.ledger().unreleased.modules += 1;
@@ -57,7 +58,9 @@ impl Session {
     }
 
     pub(super) fn unload_module(&mut self, module: Handle) -> Answer<()> {
-        let (context, loaded) = (self.modules.owner(module)?, self.modules.remove(module)?);
+        let context = self.modules.owner(module)?;
+        self.drain(context)?;
+        let loaded = self.modules.remove(module)?;
         self.discard_module(module, loaded);
         self.released(|objects| &mut objects.modules);
         if context == EVERY_CONTEXT { Ok(()) } else { self.check_context(context) }

@@ -44,6 +44,10 @@ impl<T> Table<T> {
         self.objects.remove(&handle).map(|entry| entry.1).ok_or_else(|| stale(self.noun))
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Handle, &mut T)> {
+        self.objects.iter_mut().map(|(&handle, entry)| (handle, &mut entry.1))
+    }
+
     pub fn remove_all_of(&mut self, owner: Handle) -> Vec<(Handle, T)> {
         let owned = self.objects.extract_if(|_, entry| entry.0 == owner);
         owned.map(|(handle, (_, object))| (handle, object)).collect()

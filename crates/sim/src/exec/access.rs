@@ -23,15 +23,22 @@ impl Context<'_> {
         visit: impl FnOnce(Option<&Allocation>) -> T,
     ) -> T {
         let heap_block;
-        visit(match address::owner(address) {
-            Some(RegionId::Buffer(_)) => self.buffer_near(address),
-            Some(RegionId::Params) => Some(&self.params),
-            Some(_) => {
-                heap_block = lock(self.heap).near(address).cloned();
-                heap_block.as_deref()
-            }
-            None => None,
-        })
+        visit(
+            match self
+                .buffers
+                .placed_near(address)
+                .map(RegionId::Buffer)
+                .or(address::owner(address))
+            {
+                Some(RegionId::Buffer(_)) => self.buffers.near(address).map(|buffer| &**buffer),
+                Some(RegionId::Params) => Some(&self.params),
+                Some(_) => {
+                    heap_block = lock(self.heap).near(address).cloned();
+                    heap_block.as_deref()
+                }
+                None => None,
+            },
+        )
     }
 
     #[inline]
@@ -134,7 +141,9 @@ impl Runner<'_, '_> {
             } else {
                 cx.with_allocation(first, |allocation| {
                     let target = allocation.map(|found| (&found.region, found.words.as_ref()));
-                    let near = |other| address::same_slot(other, first);
+                    let placed = |address| cx.buffers.placed_near(address);
+                    let near =
+                        |other| address::same_slot(other, first) && placed(other) == placed(first);
                     self.access_region(&mut pending, Space::Global, target, &near);
                 });
             }

@@ -81,6 +81,10 @@ impl Runner<'_, '_> {
         }
         if let Some(address) = missed.get() {
             self.report_missed(site, lane, address);
+            // A GPU faults on arguments that are null, before it prints anything.
+            if arguments == 0 && used > 0 {
+                return used;
+            }
         } else {
             self.report_taint(site, lane, Usage::Print, taint.get());
         }

@@ -1,13 +1,16 @@
 //! The allocations of global memory.
 
 use super::{Region, RegionId, Space, Words, address};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 /// How many freed regions keep their address, so that a dangling pointer can still be named.
 const QUARANTINE: usize = 1 << 16;
 /// Buffers use up capacity in multiples of this.
 const GRAIN: u64 = 256;
+
+/// An address this close to a placed region is taken to have strayed from it.
+const PLACED_REACH: u64 = 32 << 10;
 
 #[derive(Debug)]
 pub struct Allocation {
@@ -21,6 +24,8 @@ pub struct Allocation {
 pub struct Table {
     slots: Vec<Arc<Allocation>>,
     freed: VecDeque<u32>,
+    /// The live regions that lie where the host chose, and not in their slots, by address.
+    placed: BTreeMap<u64, u32>,
     capacity: u64,
     used: u64,
     /// The capacity that an allocation of a size takes.
@@ -41,7 +46,15 @@ impl Table {
     }
 
     fn new(capacity: u64, charge: fn(u64) -> u64, place: fn(u32) -> (RegionId, u64)) -> Self {
-        Self { slots: Vec::new(), freed: VecDeque::new(), capacity, used: 0, charge, place }
+        Self {
+            slots: Vec::new(),
+            freed: VecDeque::new(),
+            placed: BTreeMap::new(),
+            capacity,
+            used: 0,
+            charge,
+            place,
+        }
     }
 
     pub fn available(&self) -> u64 {
@@ -78,6 +91,29 @@ impl Table {
         Some(region)
     }
 
+    /// Moves the new allocation at `from` to `base`, where it must overlap no other.
+    pub fn place(&mut self, from: u64, base: u64) {
+        let index = self.slot(from).expect("an allocation");
+        let allocation = Arc::get_mut(&mut self.slots[index as usize]).expect("a new one");
+        allocation.region.base = base;
+        self.placed.insert(base, index);
+    }
+
+    /// The number of the placed region that `address` is in or near.
+    #[inline]
+    pub fn placed_near(&self, address: u64) -> Option<u32> {
+        if self.placed.is_empty() { None } else { self.nearest_placed(address) }
+    }
+
+    fn nearest_placed(&self, address: u64) -> Option<u32> {
+        let below = self.placed.range(..=address).next_back().map(|(base, &index)| {
+            ((address - base + 1).saturating_sub(self.slots[index as usize].region.size), index)
+        });
+        let above = self.placed.range(address..).next().map(|(base, &i)| (base - address, i));
+        let (distance, index) = below.into_iter().chain(above).min()?;
+        (distance <= PLACED_REACH).then_some(index)
+    }
+
     /// Frees the live allocation that starts at `base`, if there is one.
     pub fn free(&mut self, base: u64) -> Option<Region> {
         let index = self.index(base)?;
@@ -88,6 +124,7 @@ impl Table {
         let region = slot.region.clone();
         *slot = Arc::new(Allocation { region: region.clone(), words: None });
         self.freed.push_back(index);
+        self.placed.remove(&base);
         self.used -= (self.charge)(region.size);
         Some(region)
     }
@@ -105,6 +142,11 @@ impl Table {
 
     #[inline]
     fn index(&self, address: u64) -> Option<u32> {
+        self.placed_near(address).or_else(|| self.slot(address))
+    }
+
+    #[inline]
+    fn slot(&self, address: u64) -> Option<u32> {
         let owner = address::owner(address)?;
         let (RegionId::Buffer(index) | RegionId::Heap(index)) = owner else { return None };
         ((self.place)(index).0 == owner).then_some(index)

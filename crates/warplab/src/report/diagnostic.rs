@@ -4,7 +4,7 @@ use crate::sources::Sources;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::ops::Range;
 use warplab_grid::plain;
-use warplab_sim::finding::{Finding, Source};
+use warplab_sim::finding::{Finding, Kind, Severity, Source, Wording};
 
 /// More findings than this would push the first, which is the one to fix, off the screen.
 pub const MOST_SHOWN: usize = 10;
@@ -19,10 +19,22 @@ pub enum Colour {
 }
 
 pub fn diagnostic(finding: &Finding, sources: Option<&Sources>, colour: Colour) -> String {
-    let wording = finding.wording();
-    let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
-    let title = level.primary_title(plain(&wording.title)).id(finding.kind().name());
-    let mut marks: Vec<Mark> = vec![(AnnotationKind::Primary, &finding.source, &wording.label)];
+    let grade = (finding.severity(), finding.kind());
+    worded(&finding.wording(), grade, Some(&finding.source), sources, colour)
+}
+
+/// For a fault that may have no line, as between two copies.
+pub fn worded(
+    wording: &Wording,
+    (severity, kind): (Severity, Kind),
+    source: Option<&Source>,
+    sources: Option<&Sources>,
+    colour: Colour,
+) -> String {
+    let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let title = level.primary_title(plain(&wording.title)).id(kind.name());
+    let mut marks: Vec<Mark> =
+        source.iter().map(|&at| (AnnotationKind::Primary, at, &*wording.label)).collect();
     marks.extend(wording.other.iter().map(|(at, label)| (AnnotationKind::Context, at, &**label)));
 
     let mut group = Group::with_title(title);

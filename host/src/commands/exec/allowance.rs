@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
-use warplab_sim::finding::{Finding, Kind};
+use warplab_sim::finding::Kind;
 
 #[derive(Clone, Debug)]
 pub struct Allowance {
@@ -11,8 +11,8 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub fn excuses(&self, finding: &Finding) -> bool {
-        self.kind == finding.kind() && self.kernel == finding.kernel
+    pub fn excuses(&self, kind: Kind, culprits: &[String]) -> bool {
+        self.kind == kind && culprits.contains(&self.kernel)
     }
 }
 

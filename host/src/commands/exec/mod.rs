@@ -5,13 +5,16 @@
 )]
 
 mod allowance;
+mod finding;
 #[cfg(target_os = "linux")]
 mod process;
+#[cfg(target_os = "linux")]
+mod progress;
 mod provenance;
 mod report;
 mod text;
 
-pub use report::{ExecFinding, ExecReport};
+pub use report::ExecReport;
 
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
@@ -27,6 +30,9 @@ pub struct Args {
     /// Excuse the findings of one kind in one kernel, as in data-race:histogram
     #[arg(long, value_name = "KIND:KERNEL")]
     allow: Vec<Allowance>,
+    /// Fail if no launch was checked, or if a driver call is not supported
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     ci: ci::Options,
     /// For Warplab's own tests

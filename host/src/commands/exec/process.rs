@@ -27,10 +27,15 @@ pub fn supervise(
     if reserve_stdout {
         command.stdout(io::stderr());
     }
-    let status = command.spawn().and_then(wait).map_err(|error| {
-        let program = words[0].display();
-        Failure::Input(format!("cannot run `{program}`: {error}. Check its spelling and the PATH"))
-    })?;
+    let status = command
+        .spawn()
+        .and_then(|child| super::progress::during(&server, || wait(child)))
+        .map_err(|error| {
+            let program = words[0].display();
+            Failure::Input(format!(
+                "cannot run `{program}`: {error}. Check its spelling and the PATH"
+            ))
+        })?;
     let code = status.code().or(status.signal().map(|signal| 128 + signal));
     Ok((code.map_or(1, |code| code as u8), server.finish()))
 }

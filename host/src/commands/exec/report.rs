@@ -1,14 +1,12 @@
 //! What came of an `exec`.
 
 use super::Args;
-use super::allowance::Allowance;
-use super::provenance;
+use super::finding::ExecFinding;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use warplab::internal::{DeviceInfo, Sources};
-use warplab_driver::{Found, Ledger, Objects, Refused};
+use warplab::internal::DeviceInfo;
+use warplab_driver::{Ledger, Objects, Refused};
 use warplab_grid::{counted, grouped};
-use warplab_sim::finding::{Finding, Source};
 
 #[derive(Serialize)]
 pub struct ExecReport {
@@ -26,20 +24,10 @@ pub struct ExecReport {
     pub unreleased: Objects,
     pub warnings: Vec<String>,
     pub notices: Vec<String>,
+    /// Why `--strict` fails the run.
+    pub strict_failures: Vec<String>,
     #[serde(skip)]
     pub crashed: bool,
-}
-
-#[derive(Serialize)]
-pub struct ExecFinding {
-    #[serde(flatten)]
-    pub finding: Finding,
-    /// The PTX that holds the kernel.
-    pub program: String,
-    pub launches: u64,
-    pub allowed: bool,
-    #[serde(skip)]
-    pub sources: Sources,
 }
 
 impl ExecReport {
@@ -50,20 +38,34 @@ impl ExecReport {
         code: u8,
         ledger: Ledger,
     ) -> Self {
-        let (warnings, mut notices) = (warnings(&ledger, &args.allow), notices(&ledger));
+        let (mut warnings, mut notices) = (warnings(&ledger, code), notices(&ledger));
+        let strict_failures =
+            if args.strict { strict_failures(&ledger, checked, code) } else { Vec::new() };
+        let in_kernels = ledger.findings.into_iter().map(ExecFinding::in_kernel);
         let mut findings: Vec<_> =
-            ledger.findings.into_iter().map(|found| ExecFinding::new(found, &args.allow)).collect();
+            in_kernels.chain(ledger.races.into_iter().map(ExecFinding::between_streams)).collect();
+        for allowance in &args.allow {
+            let mut is_idle = true;
+            for found in &mut findings {
+                if allowance.excuses(found.kind, &found.culprits) {
+                    (found.allowed, is_idle) = (true, false);
+                }
+            }
+            if is_idle {
+                warnings.push(format!("--allow {allowance} excused nothing"));
+            }
+        }
         // Tests that run in parallel launch in any order.
-        findings.sort_by_cached_key(|ExecFinding { finding, allowed, .. }| {
+        findings.sort_by_cached_key(|found| {
             (
-                *allowed,
-                finding.severity(),
-                finding.kernel.clone(),
-                finding.source.clone(),
-                finding.kind(),
+                found.allowed,
+                found.severity,
+                found.culprits.clone(),
+                found.source.clone(),
+                found.kind,
             )
         });
-        if findings.iter().any(|found| found.sources.open(&found.finding.source.file).is_none()) {
+        if findings.iter().any(|found| found.source.is_some() && found.file().is_none()) {
             notices.push(
                 "a kernel's source was not found. Run exec in a folder that holds it and its .ptx file".into(),
             );
@@ -80,34 +82,40 @@ impl ExecReport {
             unreleased: ledger.unreleased,
             warnings,
             notices,
+            strict_failures,
             crashed: ledger.crashed,
         }
     }
 
     /// The first error that nothing excuses.
-    pub fn first_error(&self) -> Option<&Finding> {
-        let standing = self.findings.iter().filter(|found| !found.allowed);
-        standing.map(|found| &found.finding).find(|finding| finding.is_error())
+    pub fn first_error(&self) -> Option<&ExecFinding> {
+        self.findings.iter().find(|found| !found.allowed && found.is_error())
     }
 }
 
-impl ExecFinding {
-    fn new(Found { mut finding, program, launches }: Found, allowances: &[Allowance]) -> Self {
-        let name = &program.provenance.name;
-        for source in finding.sources_mut().filter(|source| source.file == Source::PTX) {
-            source.file.clone_from(name);
-        }
-        Self {
-            allowed: allowances.iter().any(|allowance| allowance.excuses(&finding)),
-            sources: provenance::sources(name, &program.text, program.provenance.is_file),
-            program: name.clone(),
-            finding,
-            launches,
-        }
-    }
+/// A program that launched kernels and succeeded has done without NVIDIA's private calls.
+fn missed_calls(ledger: &Ledger, code: u8) -> impl Iterator<Item = &Refused> {
+    let went_well = code == 0 && !ledger.launches.is_empty();
+    ledger
+        .refusals
+        .iter()
+        .filter(move |call| call.is_unsupported() && !(went_well && call.is_private_call()))
 }
 
-fn warnings(ledger: &Ledger, allowances: &[Allowance]) -> Vec<String> {
+fn strict_failures(ledger: &Ledger, checked: bool, code: u8) -> Vec<String> {
+    let unchecked =
+        (!checked || ledger.launches.is_empty()).then(|| "no launch was checked".to_owned());
+    let machine_code = ledger.refusals.iter().filter(|call| call.is_machine_code());
+    let mut failures: Vec<_> = unchecked
+        .into_iter()
+        .chain(missed_calls(ledger, code).map(|call| format!("{} is not supported", call.function)))
+        .chain(machine_code.map(|call| format!("{} was given no PTX", call.function)))
+        .collect();
+    failures.dedup();
+    failures
+}
+
+fn warnings(ledger: &Ledger, code: u8) -> Vec<String> {
     let mut warnings = Vec::new();
     if ledger.launches.is_empty() {
         let why = match ledger.processes {
@@ -129,16 +137,9 @@ fn warnings(ledger: &Ledger, allowances: &[Allowance]) -> Vec<String> {
             grouped(unwritten.first_byte)
         )
     }));
-    let unsupported = ledger.refusals.iter().filter(|call| call.is_unsupported());
     warnings.extend(
-        unsupported
+        missed_calls(ledger, code)
             .map(|call| format!("{} returned \"not supported\": {}", call.function, call.reason)),
-    );
-    let is_idle = |allowance: &&Allowance| {
-        !ledger.findings.iter().any(|found| allowance.excuses(&found.finding))
-    };
-    warnings.extend(
-        allowances.iter().filter(is_idle).map(|idle| format!("--allow {idle} excused nothing")),
     );
     warnings
 }
@@ -147,7 +148,7 @@ fn notices(ledger: &Ledger) -> Vec<String> {
     let all = [
         (
             ledger.event_times > 0,
-            "event times are not a GPU's: the simulator has no clock, and always answers 1 ms",
+            "event times are not a GPU's: the simulator has no clock, and counts 1 ms for each launch",
         ),
         (ledger.output_truncated, "a kernel printed more than the simulator keeps"),
     ];

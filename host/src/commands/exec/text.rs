@@ -1,9 +1,10 @@
 //! The report of `exec`.
 
-use super::{ExecFinding, ExecReport};
+use super::ExecReport;
+use super::finding::ExecFinding;
 use crate::render::ci::{Case, Cases, Level, Problem};
 use crate::render::device::device_field;
-use crate::render::text::{NOTICE, Page, paint, plain};
+use crate::render::text::{BAD, NOTICE, Page, paint, plain};
 use crate::render::{Report, findings};
 use warplab_driver::Objects;
 use warplab_grid::{counted, grouped};
@@ -22,9 +23,10 @@ impl Report for ExecReport {
         let (allowed, standing): (Vec<_>, Vec<_>) =
             self.findings.iter().partition(|found| found.allowed);
         page.field("checks", checks(self, &standing));
-        for ExecFinding { finding, .. } in allowed {
-            let excused =
-                format!("{} in `{}`, at {}", finding.kind().name(), finding.kernel, finding.source);
+        for found in allowed {
+            let place =
+                found.source.as_ref().map_or(String::new(), |source| format!(", at {source}"));
+            let excused = format!("{} in `{}`{place}", found.kind.name(), found.culprits[0]);
             page.field("allowed", plain(&excused));
         }
         failed_calls(page, self);
@@ -32,15 +34,18 @@ impl Report for ExecReport {
         for (label, lines) in [("note", &self.notices), ("warning", &self.warnings)] {
             lines.iter().for_each(|line| page.field(label, paint(NOTICE, plain(line))));
         }
+        for failure in &self.strict_failures {
+            page.field("strict", paint(BAD, plain(&format!("{failure}, so exec exits with 1"))));
+        }
         for found in standing {
             page.blank();
-            page.line(findings::diagnostic(&found.finding, Some(&found.sources)));
+            page.line(found.diagnostic());
             if found.launches > 1 {
-                page.line(format_args!("The same in {} launches.", grouped(found.launches)));
+                page.line(found.repeats());
             }
         }
         if let Some(error) = self.first_error() {
-            let (kind, kernel) = (error.kind().name(), plain(&error.kernel));
+            let (kind, kernel) = (error.kind.name(), plain(&error.culprits[0]));
             page.blank();
             page.line(format_args!(
                 "An error makes exec exit with 1. If one is intended, excuse it as in --allow {kind}:{kernel}"
@@ -50,7 +55,7 @@ impl Report for ExecReport {
 
     fn exit_code(&self) -> u8 {
         match self.command_exit_code {
-            _ if self.first_error().is_some() => 1,
+            _ if self.first_error().is_some() || !self.strict_failures.is_empty() => 1,
             0 if self.crashed => 3,
             code => code,
         }
@@ -63,14 +68,17 @@ impl Report for ExecReport {
 
 fn checks(report: &ExecReport, standing: &[&ExecFinding]) -> String {
     let launches = match report.launches {
-        0 => return "0 launches checked".into(),
+        0 if standing.is_empty() => return "0 launches checked".into(),
         1 => "1 launch".into(),
         count => format!("{} launches", grouped(count)),
     };
     let kernels = counted(report.kernels.len() as u64, "kernel");
     let how = if report.checked { "checked".into() } else { paint(NOTICE, "run with --no-checks") };
-    let found: Vec<_> = standing.iter().map(|found| found.finding.clone()).collect();
-    format!("{launches} {how}, of {kernels}: {}", findings::tally(&found))
+    let errors = standing.iter().filter(|found| found.is_error()).count();
+    format!(
+        "{launches} {how}, of {kernels}: {}",
+        findings::tally_of(errors, standing.len() - errors)
+    )
 }
 
 /// Those that are not supported are among the warnings.
@@ -112,14 +120,11 @@ fn unreleased(objects: Objects) -> String {
 
 impl Cases for ExecReport {
     fn cases(&self) -> Vec<Case> {
-        let problem = |found: &ExecFinding| {
-            let problem = Problem::of(&found.finding, Some(&found.sources));
-            if found.allowed { Problem { level: Level::Allowed, ..problem } } else { problem }
+        let problems_of = |kernel: Option<&String>| {
+            let own = self.findings.iter().filter(|found| found.kernel.as_ref() == kernel);
+            own.map(ExecFinding::problem).collect::<Vec<_>>()
         };
-        let kernel = |name: &String| {
-            let own = self.findings.iter().filter(|found| found.finding.kernel == *name);
-            Case { name: name.clone(), problems: own.map(problem).collect() }
-        };
+        let kernel = |name: &String| Case { name: name.clone(), problems: problems_of(Some(name)) };
         let warnings =
             self.warnings.iter().map(|warning| Problem::new(Level::Warning, "exec", warning));
         let failed = format!("the command exited with {}", self.command_exit_code);
@@ -128,9 +133,11 @@ impl Cases for ExecReport {
         let failures = failures
             .iter()
             .filter(|failure| failure.0)
-            .map(|failure| Problem::new(Level::Error, "exec", failure.1));
-        let command =
-            Case { name: self.command.join(" "), problems: failures.chain(warnings).collect() };
+            .map(|failure| failure.1)
+            .chain(self.strict_failures.iter().map(String::as_str))
+            .map(|failure| Problem::new(Level::Error, "exec", failure));
+        let problems = problems_of(None).into_iter().chain(failures).chain(warnings).collect();
+        let command = Case { name: self.command.join(" "), problems };
         self.kernels.keys().map(kernel).chain([command]).collect()
     }
 }

@@ -71,7 +71,7 @@ jobs:
             exit 1
           fi
       - name: Test on the simulator
-        run: warplab exec --junit "$RUNNER_TEMP/junit.xml" -- cargo test
+        run: warplab exec --strict --junit "$RUNNER_TEMP/junit.xml" -- cargo test
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

@@ -1,6 +1,6 @@
 //! Right programs. Their tests run at the same time.
 
-use cudarc::driver::sys::{CUevent_flags, CUfunction_attribute, CUresult, CUstreamCaptureMode};
+use cudarc::driver::sys::{CUevent_flags, CUfunction_attribute, CUresult};
 use cudarc::driver::{CudaContext, DriverError, PushKernelArg};
 use cudarc_client::{KERNELS, Result, open, shape};
 use std::sync::Barrier;
@@ -76,14 +76,35 @@ fn a_kernel_reads_a_global_that_the_host_set() -> Result {
 }
 
 #[test]
+fn a_captured_launch_runs_each_time_that_its_graph_does() -> Result {
+    use cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
+    let (stream, module) = open(KERNELS)?;
+    // SAFETY: this context has one stream, so its events would order nothing.
+    unsafe { stream.context().disable_event_tracking() };
+    let (scale, mut data) = (module.load_function("scale_simple")?, stream.clone_htod(&[1.0f32])?);
+    stream.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_THREAD_LOCAL)?;
+    // SAFETY: the arguments are the kernel's, and `data` holds one value.
+    unsafe {
+        stream
+            .launch_builder(&scale)
+            .arg(&mut data)
+            .arg(&3.0f32)
+            .arg(&1usize)
+            .launch(shape(1, 1, 0))?
+    };
+    let graph = stream.end_capture(CUgraphInstantiate_flags(0))?.expect("a graph");
+    graph.launch().and_then(|()| graph.launch())?;
+    assert_eq!(stream.clone_dtoh(&data)?, [9.0]);
+    Ok(())
+}
+
+#[test]
 fn mistakes_come_back_with_their_names() -> Result {
     let (stream, module) = open(KERNELS)?;
-    let capture = stream.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED);
     for (error, name) in [
         (module.load_function("absent").err(), c"CUDA_ERROR_NOT_FOUND"),
         (open("absent.ptx").err(), c"CUDA_ERROR_FILE_NOT_FOUND"),
         (stream.alloc_zeros::<u8>(1 << 44).err(), c"CUDA_ERROR_OUT_OF_MEMORY"),
-        (capture.err(), c"CUDA_ERROR_NOT_SUPPORTED"),
     ] {
         assert_eq!(error.expect("an error").error_name()?, name);
     }

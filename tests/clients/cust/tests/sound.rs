@@ -91,6 +91,20 @@ fn a_kernel_reads_a_global_that_the_host_set() -> CudaResult<()> {
 }
 
 #[test]
+fn a_kernel_scales_unified_memory() -> CudaResult<()> {
+    let gpu = open(KERNELS)?;
+    let (module, stream) = (&gpu.module, &gpu.stream);
+    let data = UnifiedBuffer::from_slice(&[1.0f32, 2.0])?;
+    // SAFETY: the arguments are the kernel's, and `data` holds that many values.
+    unsafe {
+        launch!(module.scale_simple<<<1, 2, 0, stream>>>(data.as_unified_ptr(), 3.0f32, data.len()))?
+    };
+    stream.synchronize()?;
+    assert_eq!(*data, [3.0, 6.0]);
+    Ok(())
+}
+
+#[test]
 fn mistakes_come_back_as_custs_own_errors() -> CudaResult<()> {
     let gpu = open(KERNELS)?;
     assert_eq!(Device::get_device(99).err(), Some(CudaError::InvalidDevice));
@@ -99,6 +113,5 @@ fn mistakes_come_back_as_custs_own_errors() -> CudaResult<()> {
     // SAFETY: nothing reads it.
     let huge = unsafe { DeviceBuffer::<u8>::uninitialized(1 << 44) };
     assert_eq!(huge.err(), Some(CudaError::OutOfMemory));
-    assert_eq!(UnifiedBuffer::new(&0u8, 1).err(), Some(CudaError::NotSupported));
     Ok(())
 }
