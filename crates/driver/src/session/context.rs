@@ -57,7 +57,10 @@ impl Session {
     }
 
     pub(super) fn break_context(&mut self, context: Handle, code: u32, why: String) {
-        self.contexts.fault.get_or_insert((code, why.clone()));
+        // The step limit is the simulator's own, so a later test may still start afresh.
+        if code != code::LAUNCH_TIMEOUT {
+            self.contexts.fault.get_or_insert((code, why.clone()));
+        }
         self.contexts.live.entry(context).and_modify(|context| context.fault = Some((code, why)));
     }
 
