@@ -1,5 +1,4 @@
 //! The solutions as one crate. Clippy reads it, and its PTX gives the grader its expected values.
-#![cfg_attr(target_os = "cuda", no_std, feature(register_attr), register_attr(nvvm_internal))]
 // Each task says what its kernel may assume of the launch.
 #![allow(clippy::missing_safety_doc, improper_ctypes_definitions)]
 

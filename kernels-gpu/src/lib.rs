@@ -2,12 +2,6 @@
 //!
 //! A kernel is `unsafe` because every thread holds the same raw pointer: only the index
 //! arithmetic keeps the threads apart. Each `# Safety` section says what the launch must promise.
-#![cfg_attr(
-    target_os = "cuda",
-    no_std,
-    feature(register_attr, asm_experimental_arch),
-    register_attr(nvvm_internal)
-)]
 
 pub mod add;
 pub mod matrix;

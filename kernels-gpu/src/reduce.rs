@@ -1,4 +1,4 @@
-//! The sum of an array, as a ladder of three kernels.
+//! The sum of an array, in three variants.
 //!
 //! Blocks cannot wait for each other, so each writes its own sum to `sums`, and the host launches
 //! again on those until one is left. With no atomics, the result is the same on every run.

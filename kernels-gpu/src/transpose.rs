@@ -1,4 +1,4 @@
-//! `output[x][y] = input[y][x]` for a row-major matrix, as a ladder of four kernels.
+//! `output[x][y] = input[y][x]` for a row-major matrix, in four variants.
 //!
 //! A grid is at most 65,535 blocks high, so each kernel strides over y; that loop runs once unless
 //! the matrix is taller.

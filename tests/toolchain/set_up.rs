@@ -43,7 +43,7 @@ fn a_new_project_runs_as_written_and_needs_the_compiler_once_edited() {
     let home = home.path();
     assert_eq!(with_no_compiler(home, "new My_App").json(0)["name"], "my-app");
     let manifest = fs::read_to_string(home.join("My_App/Cargo.toml")).unwrap();
-    assert_mentions(&manifest, &["name = \"my-app\"", "template-version = 1"]);
+    assert_mentions(&manifest, &["name = \"my-app\"", "template-version = 2"]);
 
     let run =
         "run My_App/kernels scale --grid 1 --block 4 --arg f32:3=iota --arg f32=2 --arg u64=3";

@@ -2,12 +2,6 @@
 //!
 //! # Safety
 //! A launch has 8 blocks of 64 threads, and a buffer of 64 rows.
-#![cfg_attr(
-    target_os = "cuda",
-    no_std,
-    feature(register_attr, asm_experimental_arch),
-    register_attr(nvvm_internal)
-)]
 #![allow(clippy::missing_safety_doc)]
 
 extern crate alloc;

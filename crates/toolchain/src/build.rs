@@ -53,7 +53,14 @@ impl Toolchain {
             Purpose::Launch | Purpose::Preview => vec![&own, &cached],
         };
         let mut kept = places.into_iter().filter_map(|path| kept(kernels, path));
-        if let Some(built) = kept.find(|built| self.is_current(built, kernels, options, forced)) {
+        let files = kernels.file_hashes();
+        if let Some(mut built) = kept.find(|it| self.is_current(it, kernels, options, forced)) {
+            // A comment in a manifest changes its file and no PTX.
+            let noted = &mut built.record.files;
+            if matches!(purpose, Purpose::Build { .. }) && !noted.is_empty() && *noted != files {
+                *noted = files;
+                write_record(&built.path, &built.record)?;
+            }
             return Ok(built);
         }
 
@@ -64,6 +71,7 @@ impl Toolchain {
             compiler: compiler.description().into(),
             options: options.clone(),
             source_hash: kernels.source_hash(),
+            files,
             ptx_hash: digest::of_bytes(ptx.as_bytes()),
             kernels: match compiler {
                 Compiler::Full => self.full().assemble(&ptx)?,
@@ -80,7 +88,7 @@ impl Toolchain {
         let lock_path = path.with_extension("lock");
         lock.map_or_else(|| disk::remove(&lock_path), |lock| disk::update(&lock_path, &lock))?;
         disk::update(&path, &ptx)?;
-        disk::update(&path.with_extension("json"), &format!("{:#}\n", serde_json::json!(record)))?;
+        write_record(&path, &record)?;
         Ok(Built { ptx, path, record, rebuilt: true, warnings })
     }
 
@@ -116,6 +124,10 @@ impl Toolchain {
         let name = kernels.ptx_path().file_name().map(PathBuf::from).unwrap_or_default();
         self.cache().join("built").join(&key[..16]).join(name)
     }
+}
+
+fn write_record(ptx: &Path, record: &Record) -> Result<()> {
+    disk::update(&ptx.with_extension("json"), &format!("{:#}\n", serde_json::json!(record)))
 }
 
 fn kept(kernels: &KernelCrate, path: &Path) -> Option<Built> {

@@ -20,6 +20,10 @@ pub struct Record {
     pub options: Options,
     /// [`crate::KernelCrate::source_hash`] at the time of the build.
     pub source_hash: String,
+    /// SHA-256 of each source and manifest less its carriage returns, by its path from the crate.
+    /// With these, a build script can tell stale PTX where there is no warplab.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     /// SHA-256 of the PTX, with LF line ends.
     pub ptx_hash: String,
     /// ptxas's figures, by kernel and then by architecture (`sm_90`).

@@ -7,6 +7,7 @@ use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 use walkdir::WalkDir;
+use warplab_toolchain::EDITORS_CUDA_STD;
 
 macro_rules! template {
     ($($name:literal),* $(,)?) => {
@@ -33,8 +34,8 @@ const FILES: &[(&str, &str)] = &template![
 const NAME_PLACEHOLDER: &str = "project-name";
 
 /// Names that cargo refuses for a program, or that the project's own dependencies have.
-const TAKEN: [&str; 7] =
-    ["build", "cust", "deps", "examples", "gpu-kernels", "incremental", "test"];
+const TAKEN: [&str; 8] =
+    ["build", "cust", "deps", "examples", "gpu-kernels", "incremental", "test", "warplab-cuda-std"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,7 +47,7 @@ pub struct Args {
 pub struct NewProject {
     pub dir: String,
     pub name: String,
-    pub files: Vec<&'static str>,
+    pub files: Vec<String>,
 }
 
 pub fn run(Args { dir }: &Args) -> Result<NewProject, Failure> {
@@ -54,10 +55,11 @@ pub fn run(Args { dir }: &Args) -> Result<NewProject, Failure> {
         |error: io::Error| Failure::Input(format!("cannot write {}: {error}", dir.display()));
     fs::create_dir_all(dir).map_err(cannot)?;
     let name = package_name(&dir.canonicalize().map_err(cannot)?);
-    let fill = |&(file, text): &(&'static str, &str)| {
-        (file.trim_end_matches(".in"), text.replace(NAME_PLACEHOLDER, &name))
+    let fill = |&(file, text): &(&str, &str)| {
+        (file.trim_end_matches(".in").to_owned(), text.replace(NAME_PLACEHOLDER, &name))
     };
-    let texts: Vec<_> = FILES.iter().map(fill).collect();
+    let copy = |&(file, text): &(&str, &str)| (format!("cuda-std/{file}"), text.to_owned());
+    let texts: Vec<_> = FILES.iter().map(fill).chain(EDITORS_CUDA_STD.iter().map(copy)).collect();
     if !is_unfinished(dir, &texts).map_err(cannot)? {
         let dir = dir.display();
         return Err(Failure::Input(format!("{dir} is not empty; name a new or an empty folder")));
@@ -67,18 +69,18 @@ pub fn run(Args { dir }: &Args) -> Result<NewProject, Failure> {
         fs::create_dir_all(path.parent().unwrap_or(dir)).map_err(cannot)?;
         warplab_arrays::write_new(&path, text.as_bytes())?;
     }
-    let files = texts.iter().map(|&(file, _)| file).collect();
+    let files = texts.into_iter().map(|(file, _)| file).collect();
     Ok(NewProject { dir: dir.display().to_string(), name, files })
 }
 
 /// Whether the folder holds some of these files and nothing else, as a failed `new` leaves it.
-fn is_unfinished(dir: &Path, texts: &[(&str, String)]) -> io::Result<bool> {
+fn is_unfinished(dir: &Path, texts: &[(String, String)]) -> io::Result<bool> {
     let mut written = 0;
     let entries = WalkDir::new(dir).min_depth(1).into_iter();
     for entry in entries.filter_entry(|entry| entry.path() != dir.join(".git")) {
         let entry = entry?;
         let (path, kind) = (entry.path(), entry.file_type());
-        let is_ours = |(file, text): &(&str, String)| match dir.join(file) {
+        let is_ours = |(file, text): &(String, String)| match dir.join(file) {
             file if file == path => {
                 kind.is_file() && fs::read(path).is_ok_and(|found| found == text.as_bytes())
             }

@@ -1,8 +1,7 @@
 //! Kernels that are wrong or slow on purpose, each beside its fix. `warplab pitfall` runs them.
 //!
 //! Every kernel reads `input` and writes `output`. The launches, and the words on why, are in
-//! `host/src/pitfalls`.
-#![cfg_attr(target_os = "cuda", no_std, feature(register_attr), register_attr(nvvm_internal))]
+//! `crates/course/src/pitfalls`.
 // Half of these are unsound by design.
 #![allow(clippy::missing_safety_doc)]
 

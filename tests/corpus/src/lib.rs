@@ -1,10 +1,4 @@
 //! Faulty kernels. `NAME_fixed` is the corrected twin of `NAME`; `cases.toml` launches both.
-#![cfg_attr(
-    target_os = "cuda",
-    no_std,
-    feature(register_attr, asm_experimental_arch),
-    register_attr(nvvm_internal)
-)]
 // Half of these kernels are unsound on purpose, and `cases.toml` gives the launch of the rest.
 #![allow(clippy::missing_safety_doc, improper_ctypes_definitions)]
 

@@ -1,22 +1,14 @@
-//! A spin lock. The exchange and the store of cuda_std 0.2 are not valid PTX.
+//! A spin lock.
 
-use cuda_std::gpu_only;
-
-#[gpu_only]
-#[inline(always)]
-unsafe fn exchange(word: *mut u32) -> u32 {
-    let before;
-    core::arch::asm!("atom.acquire.gpu.exch.b32 {}, [{}], 1;", out(reg32) before, in(reg64) word);
-    before
-}
+use core::sync::atomic::Ordering::{Acquire, Release};
+use cuda_std::atomic::mid::{atomic_compare_and_swap_u32_device, atomic_store_32_device};
 
 #[inline(always)]
 pub unsafe fn acquire(held: *mut u32) {
-    while exchange(held) != 0 {}
+    while atomic_compare_and_swap_u32_device(held, 0, 1, Acquire) != 0 {}
 }
 
-#[gpu_only]
 #[inline(always)]
 pub unsafe fn release(held: *mut u32) {
-    core::arch::asm!("st.release.gpu.u32 [{}], 0;", in(reg64) held);
+    atomic_store_32_device(held, Release, 0);
 }

@@ -92,6 +92,18 @@ impl KernelCrate {
         digest::of_parts(manifests.chain(files).flatten())
     }
 
+    /// For [`Record::files`].
+    pub(crate) fn file_hashes(&self) -> BTreeMap<String, String> {
+        let manifests =
+            self.manifests.keys().map(|place| paths::tidy(&format!("./{place}/Cargo.toml")));
+        let hashed = |name: String| {
+            let mut bytes = std::fs::read(self.root.join(&name)).ok()?;
+            bytes.retain(|&byte| byte != b'\r');
+            Some((name, digest::of_bytes(&bytes)))
+        };
+        self.files.keys().cloned().chain(manifests).filter_map(hashed).collect()
+    }
+
     pub fn dir(&self) -> &Path {
         &self.dir
     }

@@ -64,14 +64,17 @@ jobs:
             target
           key: simulator-${{ steps.versions.outputs.rust }}-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
 
-      - name: Check that the PTX is that of the kernels' source
-        run: |
-          if ! warplab build kernels; then
-            echo "::error::Run 'warplab build kernels' on your machine, and commit kernels/ptx"
-            exit 1
-          fi
+      # If the committed PTX is stale, this sets up the light compiler, and the tests run on new PTX.
+      - name: Compile the kernels
+        run: warplab build kernels
       - name: Test on the simulator
         run: warplab exec --strict --junit "$RUNNER_TEMP/junit.xml" -- cargo test
+      - name: Check that the committed PTX is that of the kernels' source
+        run: |
+          if [ -n "$(git status --porcelain kernels/ptx)" ]; then
+            echo "::error::Run 'warplab build' on your machine, and commit kernels/ptx"
+            exit 1
+          fi
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

@@ -1,10 +1,3 @@
-#![cfg_attr(
-    target_os = "cuda",
-    no_std,
-    feature(register_attr, asm_experimental_arch),
-    register_attr(nvvm_internal)
-)]
-
 use cuda_std::prelude::*;
 
 /// Multiplies each of `n` values by `factor`, one thread for each value.
