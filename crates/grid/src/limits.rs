@@ -1,7 +1,7 @@
 //! What a device allows, and whether a launch stays within it.
 
 use crate::registers::{REGISTERS_PER_THREAD, registers_per_warp, warps_held};
-use crate::{Axis, Dim3, Extent, Launch, LaunchError, Violation, WARP_SIZE};
+use crate::{Axis, Dim3, Extent, Indexing, Launch, LaunchError, Violation, WARP_SIZE};
 use serde::Serialize;
 
 /// A device's limits. Shared memory is in bytes.
@@ -33,26 +33,6 @@ pub struct KernelNeeds {
     /// `None` for a kernel that is known to give each element a thread, in blocks of any shape.
     #[serde(skip)]
     pub indexing: Option<Indexing>,
-}
-
-/// Which parts of `block_idx * block_dim + thread_idx` a kernel reads, along each axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Indexing {
-    pub block_idx: [bool; 3],
-    pub block_dim: [bool; 3],
-    pub thread_idx: [bool; 3],
-}
-
-impl Indexing {
-    /// A part that it never reads. Other blocks along `axis` would then cover other elements.
-    pub(crate) fn ignored(self, axis: Axis) -> Option<&'static str> {
-        let parts = [
-            (self.thread_idx, "the thread's index"),
-            (self.block_idx, "the block's index"),
-            (self.block_dim, "the block's size"),
-        ];
-        parts.into_iter().find(|(read, _)| !read[axis as usize]).map(|(_, part)| part)
-    }
 }
 
 impl Limits {

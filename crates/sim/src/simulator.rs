@@ -92,6 +92,11 @@ impl Simulator {
         self.config
     }
 
+    /// The bytes of each thread's stack.
+    pub fn set_stack(&mut self, bytes: u64) {
+        self.stack_bytes = bytes;
+    }
+
     /// What `cuCtxSetLimit` sets: the bytes of each thread's stack, and of the heap.
     pub fn set_limits(&mut self, stack_bytes: u64, heap_bytes: u64) {
         self.stack_bytes = stack_bytes;

@@ -10,6 +10,10 @@ use std::fmt;
 use std::path::Path;
 use warplab_grid::KernelNeeds;
 
+/// `core::fmt` in a mangled name. It calls through pointers, which hides its depth from the driver.
+const RUSTS_FORMATTING: &str = "4core3fmt";
+const STACK_TO_FORMAT: u32 = 8 << 10;
+
 /// What messages call PTX that came from no file.
 const NAMELESS: &str = "<ptx>";
 
@@ -59,6 +63,9 @@ impl Device {
 
 impl Module {
     pub(crate) fn new(device: &Device, program: Program) -> Result<Self> {
+        if program.text.contains(RUSTS_FORMATTING) {
+            device.backend.set_stack(STACK_TO_FORMAT)?;
+        }
         Ok(Self { id: device.backend.load(&program)?, device: device.clone(), program })
     }
 

@@ -47,7 +47,7 @@ fn file_entry(line: &str) -> Option<(u32, String)> {
     let (number, path) = line.strip_prefix(FILE)?.split_once(' ')?;
     // Windows joins paths with a backslash, which stands doubled here.
     let path = path.trim().strip_prefix('"')?.strip_suffix('"')?.replace("\\\\", "/");
-    Some((number.parse().ok()?, paths::tidy(&path)))
+    Some((number.parse().ok()?, ascii(&paths::tidy(&path))))
 }
 
 /// `file:line:column`, where a column of 0 is left out.
@@ -69,12 +69,16 @@ fn number_of(files: &mut BTreeMap<u32, String>, path: String) -> u32 {
     number
 }
 
-/// As LLVM writes a string: PTX is ASCII.
+/// As LLVM writes a string.
 fn escaped(path: &str) -> String {
+    ascii(&path.replace('"', "\\\""))
+}
+
+/// The driver refuses PTX with any other byte.
+fn ascii(text: &str) -> String {
     let escape = |byte: u8| match byte {
-        b'"' => "\\\"".to_owned(),
         b' '..=b'~' => char::from(byte).to_string(),
         _ => format!("\\{byte:03o}"),
     };
-    path.bytes().map(escape).collect()
+    text.bytes().map(escape).collect()
 }

@@ -48,6 +48,8 @@ pub trait Backend {
     fn describe(&self, _buffer: Address, _shape: Shape) {}
 
     fn load(&self, program: &Program) -> Result<ModuleId>;
+    /// In place of the 1,024 bytes that a thread has where the driver cannot tell what it needs.
+    fn set_stack(&self, bytes: u32) -> Result<()>;
     fn needs(&self, module: ModuleId, kernel: &str) -> Result<KernelNeeds>;
     /// How many blocks of this kernel one SM holds at once.
     fn resident_blocks(&self, kernel: &Entry, threads: u32, shared_bytes: u32) -> Result<u32>;

@@ -150,6 +150,11 @@ impl Backend for Sim {
         Ok(ModuleId(modules.len() - 1))
     }
 
+    fn set_stack(&self, bytes: u32) -> Result<()> {
+        self.simulator.borrow_mut().set_stack(bytes.into());
+        Ok(())
+    }
+
     fn needs(&self, module: ModuleId, kernel: &str) -> Result<KernelNeeds> {
         let needs = self.decoded(module, kernel)?.needs();
         let counts = &self.modules.borrow()[module.0].registers;

@@ -83,6 +83,7 @@ forward! {
     cuDevicePrimaryCtxRelease_v2(device: i32);
     cuDevicePrimaryCtxSetFlags_v2(device: i32, flags: u32);
     cuCtxSetCurrent(context: Handle);
+    cuCtxSetLimit(limit: u32, value: usize);
 
     cuMemGetInfo_v2(free: *mut usize, total: *mut usize);
     cuMemAlloc_v2(address: *mut u64, bytes: usize);
@@ -145,7 +146,7 @@ never_called! {
     cuArray3DCreate_v2 cuArray3DGetDescriptor_v2 cuArrayDestroy cuCtxCreate_v2 cuCtxDestroy_v2
     cuCtxGetApiVersion cuCtxGetCacheConfig cuCtxGetCurrent cuCtxGetDevice cuCtxGetFlags
     cuCtxGetLimit cuCtxGetSharedMemConfig cuCtxGetStreamPriorityRange cuCtxPopCurrent_v2
-    cuCtxPushCurrent_v2 cuCtxSetCacheConfig cuCtxSetLimit cuCtxSetSharedMemConfig cuCtxSynchronize
+    cuCtxPushCurrent_v2 cuCtxSetCacheConfig cuCtxSetSharedMemConfig cuCtxSynchronize
     cuDestroyExternalMemory cuDevicePrimaryCtxReset_v2 cuEventQuery
     cuExternalMemoryGetMappedBuffer cuFuncSetCacheConfig cuFuncSetSharedMemConfig
     cuGraphDebugDotPrint cuGraphGetEdges

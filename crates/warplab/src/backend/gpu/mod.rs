@@ -14,7 +14,7 @@ use super::{
 };
 use crate::error::{ErrorKind, Result};
 use crate::program::Program;
-use cust::context::Context;
+use cust::context::{Context, CurrentContext, ResourceLimit};
 use cust::error::CudaResult;
 use cust::function::{Function, FunctionAttribute};
 use cust::memory::{AsyncCopyDestination, CopyDestination, DeviceBuffer, DeviceSlice};
@@ -259,6 +259,12 @@ impl Backend for Gpu {
         let mut modules = self.modules.borrow_mut();
         modules.push(module);
         Ok(ModuleId(modules.len() - 1))
+    }
+
+    fn set_stack(&self, bytes: u32) -> Result<()> {
+        checked("making room for each thread's stack", || {
+            CurrentContext::set_resource_limit(ResourceLimit::StackSize, bytes as usize)
+        })
     }
 
     fn needs(&self, module: ModuleId, kernel: &str) -> Result<KernelNeeds> {
