@@ -34,6 +34,16 @@ fn more_pieces_than_streams_give_the_simulators_file() {
 }
 
 #[test]
+fn the_commands_own_report_leaves_the_checks_to_exec() {
+    let run = own("", "scale --n 5").finish().exits(0);
+    assert!(
+        run.stdout.contains("verified") && !run.stdout.contains("--no-checks"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
 fn many_launches_run_as_a_graph_and_each_once() {
     let folder = TempDir::new().unwrap();
     for (words, kernel, launches) in [

@@ -3,9 +3,9 @@
 use super::text::{bytes, plain};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::IsTerminal;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{LazyLock, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 use warplab_grid::{counted, grouped};
@@ -13,6 +13,9 @@ use warplab_grid::{counted, grouped};
 const BEFORE_BAR: Duration = Duration::from_millis(500);
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+
+/// Asked once, since a launch whose blocks wait reports after every few instructions.
+static ON_TERMINAL: LazyLock<bool> = LazyLock::new(|| std::io::stderr().is_terminal());
 
 /// The bar goes when this is dropped.
 #[derive(Default)]
@@ -83,7 +86,7 @@ impl State {
         if quiet_for < BEFORE_BAR {
             return;
         }
-        if std::io::stderr().is_terminal() {
+        if *ON_TERMINAL {
             let bar = self.bar.get_or_insert_with(|| bar(doing, share.is_some()));
             if let Some((done, whole)) = share {
                 bar.update(|bar| {

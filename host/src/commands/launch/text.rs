@@ -39,7 +39,8 @@ impl Report for LaunchReport {
             }
             (None, _) => {}
         }
-        if outcome.launches > 0 {
+        // Under `exec` nothing is counted here: it watches the launches, and reports on them.
+        if outcome.observed.counters != Some(Default::default()) {
             observed(page, &outcome.observed);
         }
     }
