@@ -93,7 +93,7 @@ impl LaunchError {
         }
     }
 
-    /// Says that `nearest` works only of a kernel whose indexing is known.
+    /// Says that `nearest` "works" only of a kernel that is known to take blocks of any shape.
     fn remedy(&self, nearest: Launch) -> String {
         if let Violation::Shared { .. } = self.violation {
             return format!("Up to {} dynamic bytes fit", grouped(nearest.shared_bytes));

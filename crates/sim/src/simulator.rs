@@ -213,15 +213,7 @@ impl Simulator {
         kernel.check(launch.block, params)?;
         self.residency = self.residency(launch, needs, options.cooperative)?;
         self.launches += 1;
-        let Self { config, ref buffers, ref heap, launches: launch_number, residency, .. } = *self;
-        let machine = Machine {
-            config,
-            buffers,
-            heap,
-            launch_number,
-            residency,
-            stack_bytes: self.stack_bytes,
-        };
+        let machine = self.machine();
         let mut cx = launch::context(&machine, &kernel.0, launch, params, options.max_steps);
         cx.checks = options.checks;
         let mut checker = Watch::new(options.checks);
@@ -230,7 +222,7 @@ impl Simulator {
         launch::run(&mut cx, &mut watchers, options.progress.unwrap_or(&|_, _| {}));
         // Buffers that are now written throughout need no look at their bitmap in later launches.
         let pointers = params.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
-        let arguments = pointers.filter_map(|pointer| buffers.near(pointer)?.words.as_ref());
+        let arguments = pointers.filter_map(|pointer| self.buffers.near(pointer)?.words.as_ref());
         arguments.for_each(|words| words.written.settle());
         let (report, output) = (checker.report(), crate::exec::lock(&cx.output));
         Ok(Outcome {
@@ -264,7 +256,7 @@ impl Simulator {
         launch.check_resident(blocks_per_sm, self.config.sms)?;
         let workspace = match self.grid_workspace {
             Some(address) => address,
-            None => self.allocate("the grid's barrier", GRID_WORKSPACE_BYTES)?,
+            None => self.allocate(Region::GRID_BARRIER, GRID_WORKSPACE_BYTES)?,
         };
         self.grid_workspace = Some(workspace);
         self.fill(workspace, &[0], GRID_WORKSPACE_BYTES)?;

@@ -1,8 +1,25 @@
 //! What each instruction reads and writes, and where it leads.
 
-use super::{BarrierKind, Callee, Instruction, Op, Operand, Reg};
+use super::{BarrierKind, Body, Callee, Instruction, Op, Operand, Reg};
+
+impl Body {
+    /// For each instruction, those that can run just before it.
+    pub fn predecessors(&self) -> Vec<Vec<usize>> {
+        let mut predecessors = vec![Vec::new(); self.instructions.len()];
+        for (at, instruction) in self.instructions.iter().enumerate() {
+            instruction.successors(at).for_each(|next| predecessors[next].push(at));
+        }
+        predecessors
+    }
+}
 
 impl Instruction {
+    /// The instructions of its function that can run next, if its own index is `at`.
+    pub fn successors(&self, at: usize) -> impl Iterator<Item = usize> {
+        let jumps = self.op.targets().iter().map(|&target| target as usize);
+        jumps.chain(self.falls_through().then_some(at + 1))
+    }
+
     pub fn falls_through(&self) -> bool {
         self.guard.is_some() || !self.op.leaves()
     }

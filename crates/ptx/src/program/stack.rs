@@ -132,15 +132,11 @@ fn on_cycles(graph: &[Vec<usize>], start: usize) -> Vec<bool> {
 /// The most bytes of registers that are live across any one call.
 fn saved_bytes(body: &Body) -> u64 {
     let instructions = &body.instructions;
-    let mut predecessors = vec![Vec::new(); instructions.len()];
+    let predecessors = body.predecessors();
     let mut readers = vec![Vec::new(); body.registers.len()];
     // A constant, an address or a special register is cheaper to make again than to save.
     let mut computed = vec![false; body.registers.len()];
     for (index, instruction) in instructions.iter().enumerate() {
-        let jumps = instruction.op.targets().iter().map(|&target| target as usize);
-        for next in jumps.chain(instruction.falls_through().then_some(index + 1)) {
-            predecessors[next].push(index);
-        }
         let mut varies = !matches!(
             instruction.op,
             Op::Alu { op: AluOp::Mov(_) | AluOp::Int(..), .. } | Op::ConvertAddress { .. }

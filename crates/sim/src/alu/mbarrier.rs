@@ -22,6 +22,11 @@ pub fn phase(state: u64) -> u64 {
     state >> (2 * COUNT_BITS)
 }
 
+/// As it does when a phase has just begun.
+pub fn awaits_all(state: u64) -> bool {
+    pending(state) == state >> COUNT_BITS & COUNT
+}
+
 pub fn arrive(old: u64, count: u64, drop: bool) -> u64 {
     let expected = (old >> COUNT_BITS & COUNT).saturating_sub(if drop { count } else { 0 });
     match pending(old).saturating_sub(count) {

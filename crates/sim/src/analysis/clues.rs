@@ -46,16 +46,12 @@ impl<'a> Kernel<'a> {
     fn new(code: &'a Code) -> Self {
         let function = &code.info.module.functions[code.info.sites[0].function];
         let body = function.body.as_ref().expect("a kernel that ran has a body");
-        let mut predecessors = vec![Vec::new(); body.instructions.len()];
-        for at in 0..body.instructions.len() {
-            successors(&body.instructions, at).for_each(|next| predecessors[next].push(at));
-        }
         let varying =
             Inputs::between([code.info.launch.block, code.info.launch.grid], [Dim3::line(1); 2]);
         let mut kernel = Self {
             code: &body.instructions,
             inputs: inputs(function, body),
-            predecessors,
+            predecessors: body.predecessors(),
             alive: Vec::new(),
             fixed: Inputs::POSITION - varying,
         };
@@ -104,7 +100,7 @@ impl<'a> Kernel<'a> {
             let avoids = self.can_end_without(Some(guarded[done]));
             for at in (0..self.code.len()).filter(|&at| avoids[at]) {
                 let must_lead_there = |next: usize| self.alive[next] && !avoids[next];
-                if successors(self.code, at).any(must_lead_there) && !guarded.contains(&at) {
+                if self.code[at].successors(at).any(must_lead_there) && !guarded.contains(&at) {
                     guarded.push(at);
                 }
             }
@@ -125,11 +121,6 @@ impl<'a> Kernel<'a> {
         }
         reached
     }
-}
-
-fn successors(code: &[Instruction], at: usize) -> impl Iterator<Item = usize> {
-    let targets = code[at].op.targets().iter().map(|&target| target as usize);
-    targets.chain(code[at].falls_through().then_some(at + 1))
 }
 
 fn access(op: &Op) -> Option<Access> {

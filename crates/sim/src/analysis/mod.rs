@@ -124,24 +124,13 @@ impl Code {
     }
 
     fn push_successors(&self, site: Site, successors: &mut Vec<Site>) {
-        let entry = site - self.info.sites[site as usize].instruction as Site;
-        let Instruction { op, guard, .. } = self.instruction(site);
-        match op {
-            Op::Branch { target } => successors.push(entry + target),
-            Op::BranchTable { targets, .. } => successors.extend(targets.iter().map(|t| entry + t)),
-            Op::Call { callee: Callee::Direct(callee), .. } => {
-                let start =
-                    self.info.sites.iter().position(|site| site.function == *callee as usize);
-                successors.extend(start.map(|site| site as Site));
-            }
-            _ => {}
-        }
-        let leaves = matches!(
-            op,
-            Op::Branch { .. } | Op::BranchTable { .. } | Op::Return | Op::Exit | Op::Trap
-        );
-        if !leaves || guard.is_some() {
-            successors.push(site + 1);
+        let (at, instruction) =
+            (self.info.sites[site as usize].instruction, self.instruction(site));
+        let entry = site - at as Site;
+        successors.extend(instruction.successors(at).map(|next| entry + next as Site));
+        if let Op::Call { callee: Callee::Direct(callee), .. } = instruction.op {
+            let start = self.info.sites.iter().position(|site| site.function == callee as usize);
+            successors.extend(start.map(|site| site as Site));
         }
     }
 }

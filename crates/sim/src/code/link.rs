@@ -99,9 +99,8 @@ fn add_function(
     let runs = straight_runs(&body.instructions);
     let run_at = |instruction: usize| runs.partition_point(|run| run.start < instruction);
     let successors = |run: &Range<usize>| {
-        let last = &body.instructions[run.end - 1];
-        let jumps = last.op.targets().iter().map(|&target| target as usize);
-        jumps.chain(last.falls_through().then_some(run.end)).map(run_at).collect()
+        let last = run.end - 1;
+        body.instructions[last].successors(last).map(run_at).collect()
     };
     let order = Order::of(&runs.iter().map(successors).collect::<Vec<_>>());
     let (mut nodes, mut latches) = (vec![0; runs.len()], vec![0; runs.len()]);

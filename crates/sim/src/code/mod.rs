@@ -4,6 +4,7 @@ mod dataflow;
 mod indexing;
 mod layout;
 mod link;
+mod loops;
 mod lower;
 mod op;
 mod operands;

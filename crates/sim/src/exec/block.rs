@@ -243,7 +243,9 @@ impl<'a> Block<'a> {
         let Some(path) = running.or(warp.paths.first()) else { return Halted };
         let segment = &self.cx.program.segments[path.segment as usize];
         let site = match path.state {
-            State::Ready | State::Spinning => segment.first_site,
+            State::Ready | State::Spinning => {
+                self.cx.program.steering_read(path.segment).unwrap_or(segment.first_site)
+            }
             State::Meeting | State::Barrier { .. } => segment.end_site(),
         };
         self.common.halt(self.cx, path.at(site, path.lanes), reason)

@@ -110,8 +110,7 @@ impl Runner<'_, '_> {
         self.block.work += segment.work;
         self.block.watchdog.since.effects.add(segment.effects);
         if let Some(limit) = self.cx.max_steps.filter(|&limit| self.warp.steps > limit) {
-            let waiting = self.warp.polls.waiting;
-            return Err(self.halt(segment.first_site, Halt::StepLimit { limit, waiting }));
+            return Err(self.stop_at_limit(segment.first_site, limit));
         }
         let at = self.path.at(segment.first_site, self.path.lanes);
         self.block.observers.tell(|observer| observer.instructions(at, segment.instructions));
@@ -227,8 +226,13 @@ impl Runner<'_, '_> {
         {
             return Ok(());
         }
-        let (limit, waiting) = (self.warp.steps, self.warp.polls.waiting);
-        Err(self.halt(site, Halt::StepLimit { limit, waiting }))
+        Err(self.stop_at_limit(site, self.warp.steps))
+    }
+
+    #[cold]
+    fn stop_at_limit(&mut self, site: Site, limit: u64) -> Halted {
+        let site = self.cx.program.steering_read(self.path.segment).unwrap_or(site);
+        self.halt(site, Halt::StepLimit { limit, waiting: self.warp.polls.waiting })
     }
 
     pub fn halt(&mut self, site: Site, halt: Halt) -> Halted {

@@ -15,7 +15,7 @@ pub(super) fn out_of_bounds(who: &str, touch: &Touch, clues: Clues) -> Wording {
     let (buffer, offset) = match &touch.target {
         Target::Buffer { buffer, offset } => (buffer, *offset),
         Target::Null { .. } => {
-            let help = "pass an allocated buffer; an empty one, or a failed `malloc`, is null";
+            let help = "pass an allocated buffer; an empty one is null, and so is `malloc`'s once the heap is full (`CU_LIMIT_MALLOC_HEAP_SIZE`, 8 MiB by default)";
             return Wording::new(format!("{noun} through a null pointer"), label, help);
         }
         Target::Wild { .. } => {

@@ -2,6 +2,7 @@
 
 use super::phrases::listed;
 use super::{Action, Clues, Finding, Hazard, Inputs, Race, Wording};
+use crate::memory::Space;
 
 pub(super) fn data_race(finding: &Finding, race: &Race) -> Wording {
     let Race { touch, other, other_action, .. } = race;
@@ -66,17 +67,21 @@ fn remedy(finding: &Finding, race: &Race) -> String {
     let actions = [race.touch.action, race.other_action];
     let same_block = finding.block == race.other.block;
     let both_write = !actions.contains(&Action::Read);
+    let in_global = race.touch.space() == Some(Space::Global);
     let (here, there) = (&finding.source, &race.other.source);
     let same_line = (&here.file, here.line) == (&there.file, there.line);
     match () {
+        _ if actions.contains(&Action::Atomic) && !both_write && in_global => {
+            "if any of its values will do, read it with a volatile or atomic load; else read it after a barrier or, if other blocks update it, in another launch"
+        }
         _ if actions.contains(&Action::Atomic) && same_block => {
-            "put a barrier between the two, or make both atomic"
+            "put a barrier between the two or, if either order will do, make both atomic"
         }
         _ if actions.contains(&Action::Atomic) => {
-            "make both atomic, or move one of them to another launch"
+            "move one of them to another launch or, if either order will do, make both atomic"
         }
         _ if finding.clues.hands_over && race.has_flags && (both_write || !same_block) => {
-            "to hand it over, the thread that raises the flag or frees the lock must fence for the device just before, with a barrier first if others wrote"
+            "to hand it over, the thread that raises the flag or frees the lock must fence for the device just before, with a barrier first if others wrote; the thread that takes over must fence just after"
         }
         _ if both_write && same_line => return shared_index(finding, race),
         _ if both_write && same_block => {

@@ -141,6 +141,9 @@ fn misaligned(who: &str, touch: &Touch) -> Wording {
 
 fn uninitialized(who: &str, touch: &Touch) -> Wording {
     let help = match touch.space() {
+        Some(Space::Shared) if touch.action == Action::Atomic => {
+            "shared memory starts as garbage: give it its first value, and then wait at a barrier"
+        }
         Some(Space::Shared) => {
             "shared memory starts as garbage: write each slot that is read, in idle threads too"
         }
@@ -188,7 +191,7 @@ fn copy_in_flight(
             "commit the copy and wait for it first; other threads need a barrier after that wait"
         }
         false => {
-            "wait for the copy first, by its group or its `mbarrier`; after a group's wait, other threads need a barrier"
+            "wait for the copy first, by its group or its `mbarrier`; after a group's wait, other threads need a barrier. If the old bytes are meant, put a barrier between their last use and the copy"
         }
     };
     let mut wording = Wording::new(title, format!("{this} {}", touch.describe()), help);

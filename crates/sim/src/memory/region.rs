@@ -46,6 +46,9 @@ pub struct Region {
 }
 
 impl Region {
+    /// The name of the buffer in which a cooperative launch counts the blocks at `grid.sync()`.
+    pub const GRID_BARRIER: &str = "the grid's barrier";
+
     /// How far `address` is from the first byte; negative before it.
     pub fn offset(&self, address: u64) -> i64 {
         address.wrapping_sub(self.base) as i64

@@ -100,3 +100,10 @@ fn a_kernel_is_named_as_in_its_source() {
     finding.kernel = "_Z5tiledILi64EEvPf".into();
     assert_eq!(finding.wording().notes[1], "in kernel `tiled<64>`");
 }
+
+#[test]
+fn a_plain_read_among_global_atomics_is_not_sent_to_a_barrier_alone() {
+    let body = "ld.global.u32 %r1, [%data]; red.global.max.u32 [%data], %i;";
+    let found = case(2, 32, body).run().outcome.findings;
+    assert!(found[0].wording().help.contains("volatile or atomic load"), "{found:?}");
+}

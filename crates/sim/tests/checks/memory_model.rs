@@ -2,7 +2,7 @@
 
 use crate::engine::{Case, case};
 use warplab_sim::finding::Hazard::{self, *};
-use warplab_sim::finding::{Fault, Finding};
+use warplab_sim::finding::{Fault, Finding, Kind};
 
 /// How two threads are launched: as blocks and threads, the second being the last of the grid.
 const TWO_BLOCKS: (u32, u32) = (2, 1);
@@ -104,6 +104,7 @@ fn the_thread_that_raises_a_flag_must_fence_itself() {
 fn strong_accesses_meet_within_their_scope_and_at_one_width() {
     const ADD: &str = "red.add.u32 [%data], 1;";
     const ADD_IN_BLOCK: &str = "red.cta.add.u32 [%data], 1;";
+    const ADD_PAIR: &str = "mov.b32 %r1, 0; red.add.noftz.f16x2 [%data], %r1;";
     const LOAD: &str = "ld.volatile.u32 %r1, [%data];";
     const STORE: &str = "st.volatile.u32 [%data], %i;";
     const UPDATE: &str =
@@ -116,6 +117,13 @@ fn strong_accesses_meet_within_their_scope_and_at_one_width() {
         (TWO_WARPS, "red.add.u64 [%data], 1;", "red.add.u32 [%data+4], 1;", &[MixedWidths]),
         (TWO_WARPS, "st.volatile.u8 [%data+1], 1;", LOAD, &[MixedWidths]),
         (TWO_WARPS, "ld.volatile.v2.u32 {%r1, %r2}, [%data];", ADD, &[]),
+        (
+            TWO_BLOCKS,
+            ADD_PAIR,
+            ".reg .b16 %h; mov.b16 %h, 0; red.add.noftz.f16 [%data+2], %h;",
+            &[],
+        ),
+        (TWO_BLOCKS, ADD_PAIR, ADD, &[MixedWidths]),
         (TWO_BLOCKS, STORE, LOAD, &[]),
         (TWO_BLOCKS, STORE, STORE, &[]),
         (TWO_WARPS, ADD, LOAD, &[]),
@@ -153,5 +161,35 @@ fn before_sm_80_that_space_is_known_by_the_line_table() {
         );
         let body = ".loc 1 90 1\nst.shared.u32 [word], %t;";
         assert_eq!(hazards(Case { declarations, ..case(1, 32, body) }), expected);
+    }
+}
+
+/// Each of 64 threads writes its word and reads one of the other 32, between two `sync`s.
+fn exchange_between(set_up: &str, sync: &str, sync_between: bool) -> String {
+    let between = if sync_between { sync } else { "" };
+    format!(
+        "{set_up} {sync} st.global.u32 [%at], %i; {between}
+        xor.b32 %r5, %i, 32; mad.wide.u32 %rd5, %r5, 4, %data; ld.global.u32 %r5, [%rd5]; {sync}"
+    )
+}
+
+#[test]
+fn a_barrier_in_memory_orders_nothing_between_two_of_its_waits() {
+    let workspace = "mov.u32 %r1, %envreg1; mov.u32 %r2, %envreg2; mov.b64 %rd1, {%r2, %r1};
+        setp.eq.u32 %p1, %b, 0; selp.b32 %r1, 0x7fffffff, 1, %p1; setp.ne.u32 %p1, %t, 0;";
+    let grid_sync = "{ bar.sync 0; @%p1 bra DONE; atom.add.release.gpu.u32 %r2, [%rd1+4], %r1;
+        WAIT: ld.acquire.gpu.u32 %r3, [%rd1+4]; xor.b32 %r3, %r3, %r2;
+        setp.ge.s32 %p2, %r3, 0; @%p2 bra WAIT; DONE: bar.sync 0; }";
+    let init = "setp.eq.u32 %p1, %t, 0; @%p1 mbarrier.init.shared.b64 [word], 64; bar.sync 0;";
+    let arrive_and_wait = "{ mbarrier.arrive.shared.b64 %rd1, [word];
+        WAIT: mbarrier.test_wait.shared.b64 %p2, [word], %rd1; @!%p2 bra WAIT; }";
+    for (blocks, set_up, sync) in [(2, workspace, grid_sync), (1, init, arrive_and_wait)] {
+        for sync_between in [false, true] {
+            let body = exchange_between(set_up, sync, sync_between);
+            let (declarations, cooperative) = (".shared .u64 word;", true);
+            let ran = Case { declarations, cooperative, ..case(blocks, 64 / blocks, &body) }.run();
+            assert_eq!(ran.kinds().contains(&Kind::DataRace), !sync_between, "{body}");
+            assert!(ran.kinds().iter().all(|&kind| kind == Kind::DataRace), "{body}");
+        }
     }
 }

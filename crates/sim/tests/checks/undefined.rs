@@ -1,6 +1,6 @@
 //! Undefined values: where they arise, what they pass through, and which uses are errors.
 
-use crate::engine::calls::{PRINT, SYSTEM};
+use crate::engine::calls::{PRINT, SYSTEM, malloc};
 use crate::engine::{Case, case};
 use warplab_sim::finding::{Fault, Finding, Undefined};
 use warplab_sim::observe::Usage;
@@ -127,8 +127,9 @@ fn a_struct_may_be_copied_with_its_padding() {
         ld.local.u32 %r1, [own]; ld.local.u32 %r2, [own+4];";
     for (errors, body) in [
         (0, vector.to_owned()),
-        (0, words.into()),
-        (0, format!("{words} {by_way_of_local}")),
+        (0, format!("st.shared.u8 [tile+4], 1; {words}")),
+        (1, words.into()),
+        (0, format!("{vector} {by_way_of_local}")),
         (0, "mov.u32 %r1, 0;".into()),
         (1, format!("{vector} add.u32 %r2, %r2, 1;")),
         (1, vector.replace("tile", "tile+8")),
@@ -138,4 +139,45 @@ fn a_struct_may_be_copied_with_its_padding() {
         );
         assert_eq!(uses(1, &body).len(), errors, "{body}");
     }
+}
+
+#[test]
+fn the_halves_of_a_pair_are_followed_apart() {
+    let low_is_set = "shl.b32 %r1, %r1, 16; mov.b32 %r2, 0;";
+    for path in [
+        "add.f16x2 %r1, %r1, %r2;",
+        "fma.rn.bf16x2 %r1, %r2, %r2, %r1;",
+        "cvt.rn.f16x2.f32 %r1, %r1, %r2;",
+        "set.lt.u32.f16x2 %r1, %r2, %r1;",
+        "setp.lt.f16x2 %p1|%p2, %r1, %r2; selp.b32 %r1, 1, 0, %p1; selp.b32 %r2, 65536, 0, %p2;
+        or.b32 %r1, %r1, %r2;",
+    ] {
+        for (errors, mask) in [(0, "0xffff"), (1, "0x10000")] {
+            let body = format!("{JUNK}{low_is_set} {path} and.b32 %r1, %r1, {mask}; {KEEP}");
+            assert_eq!(uses(1, &body).len(), errors, "{path} {mask}");
+        }
+    }
+}
+
+#[test]
+fn an_asynchronous_copy_carries_padding_and_garbage() {
+    for (errors, written) in [(0, "st.u8 [%rd1], 1;"), (1, "")] {
+        let body = format!(
+            "{} {written} cp.async.ca.shared.global [tile], [%rd1], 8; cp.async.wait_all;
+            ld.shared.v2.u32 {{%r1, %r2}}, [tile]; st.global.v2.u32 [%at], {{%r1, %r2}};",
+            malloc(8)
+        );
+        assert_eq!(uses(1, &body).len(), errors, "{written}");
+    }
+}
+
+#[test]
+fn a_flag_that_only_some_paths_compute_is_checked() {
+    let body = "mov.u32 %r2, %ntid.x; setp.lt.u32 %p1, %t, 99; @%p1 bra END; add.u32 %r1, %r2, 1;
+        END: setp.eq.u32 %p2, %i, 0; @%p2 st.global.u32 [%data], %r1;";
+    let found = case(64, 32, body).run().outcome.findings;
+    assert!(
+        matches!(found[..], [Finding { fault: Fault::UndefinedValue { .. }, .. }]),
+        "{found:?}"
+    );
 }

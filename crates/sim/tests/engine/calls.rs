@@ -27,7 +27,7 @@ pub const PRINT: &str = "{
     st.local.u32 [packed], %i; cvta.local.u64 %rd1, packed; cvta.global.u64 %rd2, format;
     st.param.b64 [a], %rd2; st.param.b64 [b], %rd1; call (r), vprintf, (a, b); }";
 
-fn malloc(bytes: u64) -> String {
+pub fn malloc(bytes: u64) -> String {
     format!(
         "{{ .param .b64 a; .param .b64 r; st.param.b64 [a], {bytes}; call (r), malloc, (a); ld.param.b64 %rd1, [r]; }}"
     )

@@ -170,3 +170,22 @@ fn a_device_loads_only_the_targets_that_a_gpu_of_its_kind_loads() {
     assert!(load("sm_90a", "sm_100").contains("exactly sm_90"));
     assert_eq!([load("sm_90a", "sm_90"), load("sm_70", "sm_107")], ["", ""]);
 }
+
+#[test]
+fn a_stopped_wait_is_shown_at_its_read() {
+    for read in ["ld.volatile.global.u32 %r1, [%data];", "ld.global.u32 %r1, [%data];"] {
+        let body = format!(
+            "mov.u32 %r2, 0;
+            TOP: mov.u32 %r3, %r2; ld.global.u32 %r4, [%at];
+            {read}
+            add.u32 %r2, %r3, %r4; setp.eq.u32 %p1, %r1, 0; @%p1 bra TOP;"
+        );
+        for max_steps in [Some(100), None] {
+            let case = Case { max_steps, ..case(1, 1, &body) };
+            let line = case.text().lines().position(|line| line.contains(read)).unwrap() + 1;
+            let ran = case.run();
+            assert_eq!(ran.kinds(), [Kind::StepLimit]);
+            assert_eq!(ran.outcome.findings[0].source.line as usize, line, "{read} {max_steps:?}");
+        }
+    }
+}

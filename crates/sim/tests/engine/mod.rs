@@ -28,6 +28,7 @@ pub struct Case<'a> {
     pub threads: u32,
     pub words: usize,
     pub max_steps: Option<u64>,
+    pub cooperative: bool,
 }
 
 pub struct Ran {
@@ -37,7 +38,7 @@ pub struct Ran {
 
 pub fn case(blocks: u32, threads: u32, body: &str) -> Case<'_> {
     let words = (blocks as usize * threads as usize).min(1 << 16);
-    Case { declarations: "", body, blocks, threads, words, max_steps: None }
+    Case { declarations: "", body, blocks, threads, words, max_steps: None, cooperative: false }
 }
 
 impl Case<'_> {
@@ -62,7 +63,8 @@ impl Case<'_> {
         let data = sim.allocate("data", bytes.len() as u64).unwrap();
         sim.write(data, &bytes).unwrap();
         let launch = Launch::new(Dim3::line(self.blocks), Dim3::line(self.threads));
-        let options = Options { max_steps: self.max_steps, ..Options::default() };
+        let Self { max_steps, cooperative, .. } = self;
+        let options = Options { max_steps, cooperative, ..Options::default() };
         let outcome = sim.launch(&kernel, launch, &data.to_le_bytes(), options).unwrap();
         sim.read(data, &mut bytes).unwrap();
         Ran {

@@ -28,6 +28,7 @@ mod flag_stores;
 mod footprint;
 mod graph;
 mod order;
+mod phases;
 mod quiet_reads;
 mod shadow;
 mod strength;
@@ -159,9 +160,11 @@ impl Detector<'_> {
     /// For an atomic, volatile or ordered access.
     fn signal(&mut self, access: &Access) -> Strength {
         let site = access.at.site;
-        let is_red = matches!(self.code.instruction(site).op, Op::Atomic { dst: None, .. });
+        let op = &self.code.instruction(site).op;
+        let is_red = matches!(op, Op::Atomic { dst: None, .. });
         let reads = access.kind != AccessKind::Store && !is_red;
-        let raised = self.order.signal(access, reads, &mut lock(&self.history).graph);
+        let ends_phase = phases::of_arrival(access, op);
+        let raised = self.order.signal(access, reads, ends_phase, &mut lock(&self.history).graph);
         let class = match (access.ordering, access.region.space) {
             (Ordering::Volatile, Space::Shared) if !raised => Class::Volatile,
             (_, Space::Shared) => Class::Device,
@@ -169,7 +172,11 @@ impl Detector<'_> {
             _ if access.scope == Scope::Block => Class::Block,
             _ => Class::Device,
         };
-        Strength::new(class, self.code.element_bytes(site, access.width))
+        let element_bytes = match op {
+            Op::Atomic { access, .. } => access.ty.element().bytes(),
+            _ => self.code.element_bytes(site, access.width),
+        };
+        Strength::new(class, element_bytes)
     }
 
     pub fn warp_sync(&mut self, at: At) {

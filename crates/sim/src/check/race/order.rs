@@ -4,6 +4,7 @@
 //! ordered. Flags and partial meetings go through the [`Graph`], which other kernels never touch.
 
 use super::graph::{Flag, Graph, Knowledge, Moment, Roots, Time};
+use super::phases::{EndsPhase, waiting_room};
 use super::shadow::Record;
 use super::thread::{News, Poll, Pool, Released, Thread};
 use crate::alu::lanes::ones;
@@ -130,7 +131,13 @@ impl BlockOrder {
 
     /// Passes knowledge through the addresses of an atomic, volatile or ordered access, which
     /// `reads` them unless it is a store or a `red`. Says whether it raised a flag.
-    pub fn signal(&mut self, access: &Access, reads: bool, graph: &mut Graph) -> bool {
+    pub fn signal(
+        &mut self,
+        access: &Access,
+        reads: bool,
+        ends_phase: Option<EndsPhase>,
+        graph: &mut Graph,
+    ) -> bool {
         let warp = access.at.warp;
         // Unlike a fence, a release speaks only through its own address.
         let released = releases(access.ordering)
@@ -150,7 +157,12 @@ impl BlockOrder {
                             if to_device.is_empty() { tells.to_device } else { to_device };
                     }
                     raised |= !tells.to_block.is_empty();
-                    self.raise_flag(access, lane, tells, graph);
+                    let (address, space) = (access.addresses[lane as usize], access.region.space);
+                    let flag = if ends_phase.is_some() { waiting_room(address) } else { address };
+                    self.raise_flag(flag, space, tells, graph);
+                    if ends_phase.is_some_and(|ends| ends(access.values[0][lane as usize])) {
+                        self.end_phase(address, graph);
+                    }
                 }
             }
         }
@@ -170,10 +182,17 @@ impl BlockOrder {
         }
     }
 
-    fn raise_flag(&mut self, access: &Access, lane: u32, tells: Released, graph: &mut Graph) {
-        let address = access.addresses[lane as usize];
-        let shared = access.region.space == Space::Shared;
-        let far = if shared { Knowledge::default() } else { tells.to_device };
+    fn end_phase(&mut self, barrier: u64, graph: &mut Graph) {
+        if let Some(&near) = self.flags.get(&waiting_room(barrier)) {
+            self.flags.insert(barrier, near);
+        }
+        if let Some(&far) = graph.flags.get(&waiting_room(barrier)) {
+            graph.flags.insert(barrier, far);
+        }
+    }
+
+    fn raise_flag(&mut self, address: u64, space: Space, tells: Released, graph: &mut Graph) {
+        let far = if space == Space::Shared { Knowledge::default() } else { tells.to_device };
         if !far.is_empty() {
             let first = Flag { tells: Knowledge::default(), only_block: Some(self.block) };
             let flag = graph.flags.get(&address).copied().unwrap_or(first);

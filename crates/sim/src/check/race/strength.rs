@@ -1,7 +1,8 @@
 //! Which accesses may meet with no order between them.
 //!
 //! PTX calls two accesses morally strong if each is atomic, volatile or ordered, each one's scope
-//! includes the other's thread, and they cover the same bytes. A vector counts as its elements.
+//! includes the other's thread, and they cover the same bytes. A vector counts as its elements,
+//! and so does a pair of halves.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {

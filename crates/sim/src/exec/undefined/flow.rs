@@ -38,6 +38,25 @@ fn spread_of(op: &ptx::Op) -> Spread {
     }
 }
 
+/// For an instruction on pairs of halves, which never mixes the two: the undefined bits of its
+/// results, given those of its sources.
+fn spread_in_pairs(op: &ptx::Op, [a, b, c]: [u64; 3]) -> Option<[u64; 2]> {
+    const HALF: u64 = 0xffff;
+    let ptx::Op::Alu { op, .. } = *op else { return None };
+    let whole = |bits: u64| if bits == 0 { 0 } else { HALF };
+    let halves = |bits: u64| [whole(bits & HALF), whole(bits >> 16)];
+    let packed = |[low, high]: [u64; 2]| [low | high << 16, 0];
+    match op {
+        AluOp::Float(_, ty, _) if ty.is_pair() => Some(packed(halves(a | b | c))),
+        AluOp::Convert(it) if it.to.is_pair() => Some(packed([whole(b), whole(a)])),
+        AluOp::Compare(it) if it.ty.is_pair() && c == 0 => match it.result {
+            ptx::Type::Pred => Some(halves(a | b)),
+            _ => Some(packed(halves(a | b))),
+        },
+        _ => None,
+    }
+}
+
 /// A source that is undefined in some lane.
 struct Input {
     source: Source,
@@ -49,14 +68,17 @@ impl Runner<'_, '_> {
     #[cold]
     pub(super) fn spread(&mut self, step: &Step, lanes: Mask, tainted: Mask) {
         self.charge(Mask::MAX);
-        let mut inputs: Vec<Input> = Vec::new();
+        let (mut sources, mut inputs) = (Vec::new(), Vec::<Input>::new());
         step.op.sources(|source| {
+            sources.push(source);
             if self.tainted(source) & lanes != 0 && inputs.iter().all(|it| it.source != source) {
                 let taints = std::array::from_fn(|lane| self.taint(source, lane, step.site));
                 inputs.push(Input { source, taints });
             }
         });
-        let spread = spread_of(&self.cx.info.instruction(step.site).op);
+        let cx = self.cx;
+        let op = &cx.info.instruction(step.site).op;
+        let spread = spread_of(op);
         let trials: Option<Vec<_>> = (0..1 << inputs.len())
             .map(|ones| match spread {
                 Spread::Everywhere => None,
@@ -75,6 +97,13 @@ impl Runner<'_, '_> {
                 let mut bits = (1..1 << inputs.len()).fold(0, |bits, ones| bits | change(ones));
                 if spread == Spread::Upwards {
                     bits |= bits.wrapping_neg();
+                }
+                let undefined_in = |at: usize| {
+                    let input = inputs.iter().find(|input| sources.get(at) == Some(&input.source));
+                    input.and_then(|input| input.taints[lane]).map_or(0, |taint| taint.bits)
+                };
+                if let Some(results) = spread_in_pairs(op, [0, 1, 2].map(undefined_in)) {
+                    bits = results[result];
                 }
                 let taints = |matters: &dyn Fn(usize) -> bool| {
                     let blamed = (0..inputs.len()).filter(|&input| matters(input));

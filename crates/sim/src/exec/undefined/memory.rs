@@ -216,7 +216,7 @@ impl Runner<'_, '_> {
             let pieces = Pieces::around(&self.cx.info, op.site);
             let first = u64::from(start).saturating_sub(pieces.lead) as u32;
             let may_be_padding = pieces.may_be_struct()
-                && [first, pieces.anchor(offset.into()) as u32]
+                && [first, pieces.local_anchor(offset.into()) as u32]
                     .into_iter()
                     .any(|byte| shadow.unwritten(area, lane, byte, 1) == 0);
             Taint { bits, birth: self.birth(op.site, lane, Unset::Local), may_be_padding }

@@ -4,7 +4,7 @@
 //! and that padding never starts a struct, nor any stretch of it as long as its alignment.
 
 use crate::observe::{LaunchInfo, Site};
-use warplab_ptx::{Access, Instruction, Op};
+use warplab_ptx::{Access, Async, Instruction, Op};
 
 /// How many instructions away the other pieces of one copy are looked for.
 const REACH: usize = 16;
@@ -12,18 +12,23 @@ const REACH: usize = 16;
 const USUAL_ALIGNMENT: u64 = 8;
 
 /// The loads, or the stores, that seem to move one value.
+#[derive(Default)]
 pub struct Pieces {
     pub count: usize,
     bytes: u64,
     widest: u64,
+    are_like_scalars: bool,
     /// How far the first starts before the instruction's own.
     pub lead: u64,
 }
 
 impl Pieces {
     pub fn around(info: &LaunchInfo, site: Site) -> Self {
-        let mut pieces = Self { count: 0, bytes: 0, widest: 0, lead: 0 };
+        let mut pieces = Self { are_like_scalars: true, ..Self::default() };
         let own = info.instruction(site);
+        if let Op::Async(Async::Copy { bytes, .. }) = own.op {
+            return Self { count: 1, bytes: bytes.into(), widest: bytes.into(), ..Self::default() };
+        }
         let Some((stores, access, _)) = moved(own) else { return pieces };
         let place = info.sites[site as usize];
         let near = |other: &Site| {
@@ -46,6 +51,7 @@ impl Pieces {
                 let width = u64::from(theirs.ty.bytes()) * elements as u64;
                 (pieces.count, pieces.bytes) = (pieces.count + elements, pieces.bytes + width);
                 pieces.widest = pieces.widest.max(width);
+                pieces.are_like_scalars &= elements == 1 && theirs.ty == access.ty;
                 pieces.lead = pieces.lead.max(if same_base { apart.max(0) as u64 } else { 0 });
             }
         }
@@ -57,8 +63,18 @@ impl Pieces {
         self.count > 1 || self.bytes >= USUAL_ALIGNMENT
     }
 
-    /// The byte that must be defined if padding lies at `position`.
+    /// The byte that must be defined if padding lies at `position`, in shared or global memory.
+    /// There, scalars of one type are more often an array's elements than an enum's tag and unused
+    /// payload. A copy by bytes may be of anything.
     pub fn anchor(&self, position: u64) -> u64 {
+        match self.are_like_scalars && self.widest > 1 {
+            true => position - position % self.widest,
+            false => self.local_anchor(position),
+        }
+    }
+
+    /// The same in local memory.
+    pub fn local_anchor(&self, position: u64) -> u64 {
         let alignment = self.bytes.next_power_of_two().min(self.widest.max(USUAL_ALIGNMENT));
         position - position % alignment
     }
