@@ -39,14 +39,13 @@ impl Effects {
 pub fn analyse(body: &ptx::Body, count: u32, first: u32, segments: &mut [Segment]) -> Registers {
     let count = count as usize;
     drop_unread_results(count, segments);
-    let maybe_unset = maybe_unset(count, first, segments);
-    mark_flag_stores(count, &maybe_unset, segments);
+    mark_flag_stores(count, segments);
     let steers = steering(count, segments);
     segments.iter_mut().for_each(|segment| segment.effects = effects(segment, &steers));
     let mask = |reg| body.registers.get(reg).map_or(u64::MAX, |ty: &ptx::Type| ty.mask());
     Registers {
         masks: (0..count).map(mask).collect(),
-        maybe_unset,
+        maybe_unset: maybe_unset(count, first, segments),
         steering: (0..count as Reg).filter(|&reg| steers[reg as usize]).collect(),
     }
 }
@@ -98,13 +97,13 @@ fn drop_unread_results(count: usize, segments: &mut [Segment]) {
 
 /// A flag store puts one value in one place, whichever thread makes it. This marks those that seem
 /// to, and each is looked at again when it runs.
-fn mark_flag_stores(count: usize, maybe_unset: &[Reg], segments: &mut [Segment]) {
+fn mark_flag_stores(count: usize, segments: &mut [Segment]) {
     let mut writers = vec![0u32; count];
     steps(segments).for_each(|step| step.op.destinations(|reg| writers[reg as usize] += 1));
     let mut uniform = vec![false; count];
     for step in steps(segments) {
         if let Op::Lanes { dst, .. } = step.op {
-            let mut same = writers[dst as usize] == 1 && maybe_unset.binary_search(&dst).is_err();
+            let mut same = writers[dst as usize] == 1;
             read_by(step, |reg| same &= uniform[reg]);
             uniform[dst as usize] = same;
         }

@@ -173,8 +173,8 @@ impl Runner<'_, '_> {
             }
             Action::Store(_) => Claim::Write,
             // Which thread comes first to unwritten bytes depends on the order.
-            Action::Atomic(_) if op.deferrable && part.undefined_lanes(op.width) == 0 => {
-                Claim::Atomic { width: op.width }
+            Action::Atomic(ref atomic) if op.deferrable && part.undefined_lanes(op.width) == 0 => {
+                Claim::Atomic { width: atomic.ty.element().bytes() }
             }
             Action::Atomic(_) => return refuse(),
         };
