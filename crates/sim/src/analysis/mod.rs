@@ -10,7 +10,7 @@ use crate::observe::{At, LaunchInfo, Origin, Site};
 use loads::Load;
 use std::sync::OnceLock;
 use warplab_grid::{Dim3, WARP_SIZE};
-use warplab_ptx::{Async, Callee, Instruction, Op, Order};
+use warplab_ptx::{Async, Callee, Instruction, Op, Operand, Order, Special};
 
 pub(crate) struct Code {
     pub info: LaunchInfo,
@@ -20,6 +20,7 @@ pub(crate) struct Code {
     pub has_async_copies: bool,
     /// Some write is atomic, volatile or ordered.
     pub has_flags: bool,
+    pub syncs_grid: bool,
 }
 
 impl Code {
@@ -30,11 +31,17 @@ impl Code {
             has_barrier: false,
             has_async_copies: false,
             has_flags: false,
+            syncs_grid: false,
         };
         for site in 0..code.sites() as Site {
             match code.instruction(site).op {
                 Op::Barrier { .. } => code.has_barrier = true,
                 Op::Async(Async::Copy { .. }) => code.has_async_copies = true,
+                Op::Alu { ref src, .. }
+                    if matches!(src[..], [Operand::Special(Special::GridWorkspace { .. })]) =>
+                {
+                    code.syncs_grid = true
+                }
                 Op::Atomic { .. } => code.has_flags = true,
                 Op::Store { access, .. } => code.has_flags |= access.order != Order::Weak,
                 _ => {}

@@ -194,6 +194,9 @@ pub struct Race {
     /// The kernel has atomic or volatile accesses, perhaps meant to order the two.
     #[serde(skip)]
     pub has_flags: bool,
+    /// The kernel uses `grid.sync()`.
+    #[serde(skip)]
+    pub syncs_grid: bool,
 }
 
 /// What is wrong with two accesses that meet.

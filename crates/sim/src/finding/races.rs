@@ -53,6 +53,9 @@ pub(super) fn data_race(finding: &Finding, race: &Race) -> Wording {
 
 fn why_unordered(finding: &Finding, race: &Race) -> &'static str {
     match () {
+        _ if finding.block != race.other.block && race.syncs_grid => {
+            "blocks run in any order between one `grid.sync()` and the next"
+        }
         _ if finding.block != race.other.block => {
             "blocks run in any order, and no barrier reaches across them"
         }
@@ -71,6 +74,10 @@ fn remedy(finding: &Finding, race: &Race) -> String {
     let (here, there) = (&finding.source, &race.other.source);
     let same_line = (&here.file, here.line) == (&there.file, there.line);
     match () {
+        _ if race.syncs_grid && !same_block && both_write && same_line => {
+            return shared_index(finding, race);
+        }
+        _ if race.syncs_grid && !same_block => "put a `grid.sync()` between the two",
         _ if actions.contains(&Action::Atomic) && !both_write && in_global => {
             "if any of its values will do, read it with a volatile or atomic load; else read it after a barrier or, if other blocks update it, in another launch"
         }

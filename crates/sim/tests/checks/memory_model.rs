@@ -189,7 +189,10 @@ fn a_barrier_in_memory_orders_nothing_between_two_of_its_waits() {
             let (declarations, cooperative) = (".shared .u64 word;", true);
             let ran = Case { declarations, cooperative, ..case(blocks, 64 / blocks, &body) }.run();
             assert_eq!(ran.kinds().contains(&Kind::DataRace), !sync_between, "{body}");
-            assert!(ran.kinds().iter().all(|&kind| kind == Kind::DataRace), "{body}");
+            for finding in &ran.outcome.findings {
+                assert_eq!(finding.kind(), Kind::DataRace, "{body}");
+                assert_eq!(finding.wording().help.contains("grid.sync()"), blocks > 1, "{finding}");
+            }
         }
     }
 }

@@ -189,6 +189,7 @@ impl<'a, 'code> Comparison<'a, 'code> {
                 same_value: hazard == Hazard::SameValue,
                 hazard,
                 same_warp,
+                syncs_grid: code.syncs_grid,
                 has_flags: code.has_flags && access.region.space == Space::Global,
             })
         });
