@@ -35,6 +35,7 @@ const NEWER_RUST: &str = "the full compiler is Rust 1.63, edition 2021. If your 
     this code, it uses something newer: unset WARPLAB_COMPILER, and the light compiler takes it.";
 const NO_KERNEL: &str = "nothing here uses cuda_std. Begin with `use cuda_std::prelude::*;`, and \
     mark each kernel with `#[kernel]`.";
+const NO_STD: &str = "a GPU has no `std`. Most of it is there as `core` and `alloc`.";
 const FLOAT_METHODS: &str = "on a GPU, the methods of floats come with `use cuda_std::GpuFloat;`.";
 
 /// rustc knows the user's files by their path from the crate's folder.
@@ -70,6 +71,9 @@ fn note(messages: &str, compiler: Compiler) -> Option<&'static str> {
     let has = |signs: &[&str]| signs.iter().any(|sign| messages.contains(sign));
     if has(&["`#[panic_handler]` function required", "cannot find attribute `kernel`"]) {
         return Some(NO_KERNEL);
+    }
+    if has(&["unlinked crate `std`", "undeclared crate or module `std`", "crate for `std`"]) {
+        return Some(NO_STD);
     }
     if has(&["implemented but not in scope"]) && has(&["GpuFloat;"]) {
         return Some(FLOAT_METHODS);

@@ -164,7 +164,8 @@ fn what_a_gpu_cannot_do_is_refused_with_its_cause() {
     for (source, cause) in [
         (format!("{shared}{}", storing("ONES[0]")), "`ONES` has a first value"),
         ("#[cuda_std::kernel]\npub unsafe fn store(out: &mut [u32]) {}".into(), "raw pointer"),
-        (storing("std::process::id()"), "`std`"),
+        (storing("std::process::id()"), "`core` and `alloc`"),
+        ("#[cuda_std::kernel]\npub unsafe fn store<T>(out: *mut T) {}".into(), "cannot be generic"),
     ] {
         let dir = folder(&[("k.rs", &source)]);
         let message = light(&dir, "run k.rs store --grid 1 --block 1").fails_with("compile-error");

@@ -42,6 +42,10 @@ fn run() -> io::Result<i32> {
     if source.is_some() && (is_macros || is_for_gpu) {
         rustc.env("RUSTC_BOOTSTRAP", "1");
     }
+    if is_for_gpu && source.is_some_and(|source| Path::new(&args[source]).is_absolute()) {
+        // Line tables name a file from rustc's own folder, and every crate has a `src/lib.rs`.
+        rustc.current_dir(variable("WARPLAB_KERNELS"));
+    }
     Ok(rustc.args(&args[1..]).status()?.code().unwrap_or(1))
 }
 
@@ -74,8 +78,8 @@ fn for_gpu(args: &mut Vec<String>, source: usize) -> io::Result<()> {
         *arg = format!("metadata={identity}");
     }
     // Nothing here can link, and nothing needs to.
-    while let Some(kind) = args.iter().position(|arg| arg == "cdylib" || arg == "staticlib") {
-        args.drain(kind - 1..=kind);
+    for kind in args.iter_mut().filter(|arg| *arg == "cdylib" || *arg == "staticlib") {
+        *kind = "rlib".into();
     }
     if is_cuda_std {
         args.push("--cap-lints=allow".into());

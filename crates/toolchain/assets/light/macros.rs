@@ -42,6 +42,12 @@ fn entry(Function { attributes, visibility, signature, body }: Function) -> syn:
     if unsafety.is_none() {
         return Err(Error::new(name.span(), "a kernel must be an `unsafe fn`"));
     }
+    if generics.type_params().count() + generics.const_params().count() > 0 {
+        return Err(Error::new(
+            name.span(),
+            "a kernel cannot be generic; let it call a function that is",
+        ));
+    }
     if let ReturnType::Type(_, result) = &signature.output {
         return Err(Error::new(result.span(), "a kernel returns nothing; write through a pointer"));
     }
@@ -74,7 +80,7 @@ fn entry(Function { attributes, visibility, signature, body }: Function) -> syn:
     block.set_span(body.span());
     Ok(quote! {
         #kept
-        #(#attributes)* #[unsafe(no_mangle)] #[allow(improper_ctypes_definitions, improper_gpu_kernel_arg)]
+        #(#attributes)* #[unsafe(no_mangle)] #[allow(improper_gpu_kernel_arg)]
         #visibility #unsafety extern "ptx-kernel" fn #name #generics(#(#parameters),*) #block
     })
 }

@@ -67,6 +67,7 @@ impl Light {
         let mut cargo = self.cargo("build", request, &stage);
         cargo.args(["--lib", "--profile=gpu", "--message-format=json-render-diagnostics"]);
         cargo.env("RUSTC_WRAPPER", self.wrapper()).env("WARPLAB_MACROS", self.asset("macros.rs"));
+        cargo.env("WARPLAB_KERNELS", &stage.root);
         cargo.env("WARPLAB_STAGE", top).env("WARPLAB_AMENDED", self.work().join("amended"));
         let mut args = GPU_ARGS.map(String::from).to_vec();
         args.push("--check-cfg=cfg(target_feature,values(any()))".into());
