@@ -1,27 +1,26 @@
 //! The one place where a user's bytes become text: data files, PTX, kernel sources and exercises.
 //!
-//! UTF-8, UTF-16 that starts with a byte-order mark, and legacy encodings such as Latin-1 are read.
-//! chardetng names the encoding and `encoding_rs_io` decodes it. Add no guesswork around them.
+//! UTF-8 and UTF-16, with or without a byte-order mark, and legacy encodings such as Latin-1 are
+//! read. disarm names the encoding and `encoding_rs_io` decodes it. Add no guesswork around them.
 #![forbid(unsafe_code)]
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-/// How much of a file chardetng is shown.
+/// How much of a file decides its encoding.
 const SAMPLE_BYTES: u64 = 1 << 16;
-/// chardetng takes its hint as a country's domain. This one means Latin-1, where the bytes leave doubt.
-const WESTERN_EUROPE: &[u8] = b"fr";
 
 /// `input` as UTF-8 with no byte-order mark, for text that may be too large to hold.
 pub fn reader(mut input: impl Read) -> io::Result<impl Read> {
     let mut sample = Vec::new();
     input.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, false);
+    // The sample must not end inside a character, of UTF-8 or of UTF-16.
+    let whole = sample.iter().rposition(u8::is_ascii).map_or(0, |last| (last + 1) & !1);
+    let detected = disarm::api::detect_encoding(&sample[..whole]);
     Ok(DecodeReaderBytesBuilder::new()
-        .encoding(Some(detector.guess(Some(WESTERN_EUROPE), Utf8Detection::Allow)))
+        .encoding(Encoding::for_label(detected.label.as_bytes()))
         .bom_override(true)
         .build(Cursor::new(sample).chain(input)))
 }
@@ -52,6 +51,8 @@ mod tests {
                 marked.clone().into_bytes(),
                 marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
                 marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
                 windows.chars().map(|latin1| latin1 as u8).collect::<Vec<u8>>(),
             ] {
                 assert_eq!(decode(&bytes), text, "{bytes:x?}");

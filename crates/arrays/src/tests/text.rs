@@ -138,7 +138,9 @@ fn other_encodings() {
         assert_reads(&bytes, &[2, 3], &MATRIX);
     }
     assert_reads(b"\xb5m;b;c\n1,5;-2;3\n1\xa0234,5;0,05;6\n", &[2, 3], &MATRIX);
-    assert_refused("a.csv", b"1\0,\x002\0", "UTF-16 with no byte-order mark");
+    let unmarked: Vec<u8> = text.encode_utf16().skip(1).flat_map(u16::to_le_bytes).collect();
+    assert_reads(&unmarked, &[2, 3], &MATRIX);
+    assert_refused("a.csv", b"1\0\0,2", "not text");
 }
 
 #[test]

@@ -16,8 +16,8 @@ impl Line {
     }
 }
 
-const NOT_TEXT: &str = "it holds a NUL, so this is not text, or is UTF-16 with no byte-order mark; \
-                        give a .npy file, or CSV saved as UTF-8";
+const NOT_TEXT: &str =
+    "it holds a NUL, so this is not text; give a .npy file, or CSV saved as UTF-8";
 
 /// Yields the lines that are neither blank nor comments. LF, CRLF and CR each end one.
 pub struct Lines<'a> {
