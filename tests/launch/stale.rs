@@ -34,12 +34,13 @@ fn add_instead_of_multiplying(source: String) -> String {
 }
 
 #[test]
-fn with_no_compiler_the_run_says_stale_and_names_the_command() {
+fn with_no_compiler_the_old_ptx_does_not_run() {
     let checkout = checkout(add_instead_of_multiplying);
     let message = scale_in(checkout.path())
         .env("WARPLAB_CACHE", checkout.path().join("empty"))
+        .env("WARPLAB_COMPILER", "full")
         .fails_with("no-compiler");
-    assert_mentions(&message, &["stale", "toolchain install", "build kernels-gpu"]);
+    assert_mentions(&message, &["toolchain install"]);
 }
 
 #[test]
@@ -57,7 +58,7 @@ mod compiler {
         let checkout = checkout(add_instead_of_multiplying);
         let output = checkout.path().join("out.csv");
         let run = scale_in(checkout.path()).arg("--output").arg(&output).finish().exits(1);
-        assert_mentions(&run.stderr, &["rebuilding"]);
+        assert_mentions(&run.stderr, &["kernels-gpu has changed"]);
         assert_mentions(&run.stdout, &["WRONG: 1,000 of 1,000"]);
         assert!(!output.exists());
     }

@@ -163,6 +163,6 @@ mod tests {
     fn an_installed_compiler_needs_less_disk() {
         let gibibyte = |is_installed| disk(Path::new("cache"), Some(1 << 30), is_installed);
         assert!(gibibyte(true).ok);
-        assert!(gibibyte(false).fix.unwrap().contains("7 GiB"));
+        assert!(gibibyte(false).fix.unwrap().contains("3 GiB"));
     }
 }

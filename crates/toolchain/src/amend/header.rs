@@ -22,14 +22,18 @@ pub(crate) fn without_supplied_attributes(text: &str) -> String {
 
 /// The parts of an attribute that must go, or `None` if nothing of it would be left.
 fn supplied(text: &str, item: &Range<usize>) -> Option<Vec<Range<usize>>> {
-    let head = text[item.clone()].split(['(', ',']).next().unwrap_or_default();
-    let name: String = head.lines().filter_map(|line| line.split("//").next()).collect();
+    let mut rest = &text[item.clone()];
+    while let Some(comment) = rest.trim_start().strip_prefix("//") {
+        rest = comment.split_once('\n').map_or("", |(_, after)| after);
+    }
+    let head = rest.split(['(', ',']).next().unwrap_or_default();
+    let name = head.split("//").next().unwrap_or_default();
     let conditions = match name.trim() {
         "cfg_attr" => 1,
         "feature" => 0,
         name => return (!SUPPLIED.contains(&name)).then(Vec::new),
     };
-    let inner = items(text, item.start + head.len() + 1).into_iter().skip(conditions);
+    let inner = items(text, item.end - rest.len() + head.len() + 1).into_iter().skip(conditions);
     let parts: Vec<_> = inner.map(|inner| (supplied(text, &inner), inner)).collect();
     let is_left = parts.is_empty() || parts.iter().any(|(blanks, _)| blanks.is_some());
     is_left
