@@ -7,6 +7,7 @@ mod checks;
 mod choose;
 mod completions;
 mod conformance;
+mod debug;
 mod docs;
 mod exec;
 mod help;

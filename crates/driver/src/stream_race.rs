@@ -89,6 +89,7 @@ impl StreamRace {
             |side: &Party| side.operation.launch.as_ref().map(|l| Arc::as_ptr(&l.program));
         let other_line = other.source.clone().filter(|_| program(other) == program(main));
         Wording {
+            from_column: false,
             title: format!("{} and {} race on `{}`", first.name(), second.name(), self.buffer),
             label: main.deed(),
             other: other_line.map(|source| (source, other.deed())),

@@ -54,6 +54,35 @@ impl Toolchain {
         Ok(Compiled { ptx, compiler, warnings })
     }
 
+    /// Compiles a file for a debugger. See [`Self::debug_crate`].
+    pub fn debug_file(
+        &self,
+        path: &Path,
+        options: &Options,
+        report: &dyn Fn(Progress),
+    ) -> Result<Compiled> {
+        self.debug_crate(&KernelCrate::open_file(path)?, options, report)
+    }
+
+    /// PTX for the simulator alone, from the light compiler: the user's functions are not
+    /// optimised, their variables are in DWARF, and a panic formats its message. It is not kept.
+    pub fn debug_crate(
+        &self,
+        kernels: &KernelCrate,
+        options: &Options,
+        report: &dyn Fn(Progress),
+    ) -> Result<Compiled> {
+        let request = Request { debug: true, ..Request::new(kernels, options)? };
+        self.set_up_light(report)?;
+        let Output { ptx, warnings, .. } =
+            self.light().compile(&request, &|| self.libdevice(report))?;
+        Ok(Compiled {
+            ptx: request.settings.with_bounds(&ptx)?,
+            compiler: Compiler::Light,
+            warnings,
+        })
+    }
+
     pub(crate) fn compile(
         &self,
         kernels: &KernelCrate,
@@ -73,6 +102,7 @@ impl Toolchain {
             }?;
             Ok((compiler, Output { ptx: request.settings.with_bounds(&output.ptx)?, ..output }))
         };
+        let forced = forced.or(options.checked.then_some(Compiler::Light));
         let candidates = self.candidates(forced, kernels.single_file.is_some());
         let (refusal, second) = match (attempt(candidates[0]), candidates.get(1)) {
             (Err(Error::Compile(errors)), Some(Compiler::Full))

@@ -31,6 +31,9 @@ pub struct Options {
     pub arch: Option<Target>,
     pub features: Vec<String>,
     pub no_default_features: bool,
+    /// Overflow checks and debug assertions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub checked: bool,
 }
 
 impl Options {

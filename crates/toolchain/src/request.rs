@@ -19,6 +19,9 @@ pub(crate) struct Request<'a> {
     pub(crate) kernels: &'a KernelCrate,
     pub(crate) settings: Settings,
     pub(crate) arch: Target,
+    pub(crate) checked: bool,
+    /// For the simulator alone: the user's code as written, its variables, and panics that speak.
+    pub(crate) debug: bool,
     /// The crate's manifests, in which the chosen features are the default ones.
     pub(crate) manifests: BTreeMap<String, Table>,
 }
@@ -32,7 +35,7 @@ impl<'a> Request<'a> {
             choose_features(manifests.entry(String::new()).or_default(), options)?;
         }
         let arch = options.arch.or(settings.arch).unwrap_or_default();
-        Ok(Self { kernels, settings, arch, manifests })
+        Ok(Self { kernels, settings, arch, checked: options.checked, debug: false, manifests })
     }
 
     /// The versions that a build starts from. Cargo 1.63 is given none that were chosen for a

@@ -137,16 +137,21 @@ impl Arguments {
         (0..self.values.len()).filter_map(|index| Some((index, self.array(index)?)))
     }
 
+    /// For each `--arg`, its parameter's name in the source, or else its number.
+    pub fn names(&self, module: &Module, kernel: &Kernel) -> Vec<String> {
+        let names = Some(module.parameter_names(kernel)).filter(|it| it.len() == self.values.len());
+        names.unwrap_or_else(|| (0..self.values.len()).map(|arg| format!("arg {arg}")).collect())
+    }
+
     /// Checks the arguments against the kernel's signature and the free memory, then makes the buffers.
     pub fn bind(&self, module: &Module, kernel: &Kernel) -> Result<Bound, Failure> {
-        let (device, names) = (module.device(), module.parameter_names(kernel));
+        let (device, names) = (module.device(), self.names(module, kernel));
         signature::pack(kernel, &self.words(|_| 0))?;
         let sizes = || self.arrays().map(|(_, array)| array.bytes());
         memory::check(device, sizes().sum(), sizes().max().unwrap_or(0))?;
         let upload = |(index, value): (usize, &Value)| {
             let Value::Buffer { array, initial, .. } = value else { return Ok(None) };
-            let named = names.len() == self.values.len();
-            let name = if named { names[index].clone() } else { format!("arg {index}") };
+            let name = names[index].clone();
             let buffer = match initial {
                 Initial::Nothing => device.uninitialized(&name, array.bytes() as usize),
                 Initial::Fill(fill) => device.upload(&name, &fill.bytes(array)?),

@@ -6,7 +6,7 @@ use clap::Command;
 const GROUPS: &[(&str, &[&str])] = &[
     ("See a kernel run", &["scale", "add", "matrix-add", "volume", "reduce", "transpose"]),
     ("Learn", &["learn", "pitfall", "explain", "quiz"]),
-    ("Write and check your own", &["new", "build", "run", "exec"]),
+    ("Write and check your own", &["new", "build", "run", "debug", "exec"]),
     ("Make it fast", &["occupancy", "tune", "bench", "overhead"]),
     ("Set up", &["doctor", "devices", "toolchain", "completions"]),
 ];

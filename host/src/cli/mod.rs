@@ -40,6 +40,8 @@ enum Command {
     Transpose(Drawn<commands::transpose::Args>),
     /// Run any kernel, from PTX, a Rust file or a crate
     Run(Drawn<commands::run::Args>),
+    /// Step through a kernel on the simulator, forwards and backwards
+    Debug(commands::debug::Args),
 
     /// Write a new rust-cuda project: a kernel crate, a cust host and a test
     New(commands::new::Args),
@@ -95,6 +97,7 @@ impl Cli {
             Command::Reduce(args) => args.run(global, commands::reduce::run)?,
             Command::Transpose(args) => args.run(global, commands::transpose::run)?,
             Command::Run(args) => args.run(global, commands::run::run)?,
+            Command::Debug(args) => commands::debug::run(args, global)?,
 
             Command::New(args) => Box::new(commands::new::run(args)?),
             Command::Build(args) => Box::new(commands::build::run(args)?),

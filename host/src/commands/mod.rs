@@ -5,6 +5,7 @@ pub mod add;
 pub mod bench;
 pub mod build;
 pub mod completions;
+pub mod debug;
 pub mod devices;
 pub mod doctor;
 pub mod exec;

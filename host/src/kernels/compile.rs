@@ -7,6 +7,9 @@ pub struct CompileArgs {
     /// The oldest GPU that the PTX is for [default: the manifest's, or else sm_70]
     #[arg(long, value_name = "sm_XY")]
     arch: Option<Target>,
+    /// Panic on integer overflow, and run debug assertions
+    #[arg(long)]
+    checked: bool,
     #[command(flatten)]
     features: FeatureArgs,
 }
@@ -23,7 +26,7 @@ pub struct FeatureArgs {
 
 impl CompileArgs {
     pub fn options(&self) -> Options {
-        Options { arch: self.arch, ..self.features.options() }
+        Options { arch: self.arch, checked: self.checked, ..self.features.options() }
     }
 }
 

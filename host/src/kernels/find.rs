@@ -85,12 +85,41 @@ pub fn build_crate(
     Ok((kernels, built))
 }
 
+/// A Rust file's or a crate's debug build, and rustc's warnings.
+pub fn debug_build(path: &Path, options: &Options) -> Result<(Program, String), Failure> {
+    let (toolchain, name) = (Toolchain::locate()?, path.display().to_string());
+    let (compiled, origin) = if is_crate(path) {
+        let kernels = find_crate(path)?;
+        (
+            toolchain.debug_crate(&kernels, options, &render::progress)?,
+            Origin::Crate(kernels.dir().to_owned()),
+        )
+    } else {
+        (toolchain.debug_file(path, options, &render::progress)?, Origin::Disk)
+    };
+    let program = Program::parse(&format!("{name}'s PTX"), compiled.ptx)?.with_origin(origin);
+    Ok((Program { name, ..program }, compiled.warnings))
+}
+
+/// Rust as a debug build, and PTX as it is.
+pub fn for_debugging(
+    path: &Path,
+    options: &Options,
+) -> Result<(Program, Option<Compiler>), Failure> {
+    if !is_crate(path) && !is_rust(path) {
+        return program(path, options);
+    }
+    let (program, warnings) = debug_build(path, options)?;
+    render::compiler_warnings(&warnings);
+    Ok((program, Some(Compiler::Light)))
+}
+
 fn refuse_options(options: &Options, what: &str) -> Result<(), Failure> {
     if options.is_default() {
         return Ok(());
     }
     Err(Failure::Usage(format!(
-        "{what} is compiled already; a target and features are for Rust sources"
+        "{what} is compiled already; a target, features and --checked are for Rust sources"
     )))
 }
 

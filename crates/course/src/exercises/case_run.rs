@@ -8,6 +8,7 @@ use warplab::internal::{Arg, Call, Observed, Program, SimSettings};
 use warplab::{Buffer, Device};
 use warplab_grid::{Major, Shape};
 use warplab_sim::counters::Counters;
+use warplab_sim::observe::Watcher;
 
 /// A case's buffers on a device, and the call that uses them.
 pub struct Staged {
@@ -75,6 +76,21 @@ impl CaseRun {
             WriteLog::new(staged.buffers.iter().map(Buffer::address).zip(sizes).collect());
         let observed = staged.call.run_watched(&mut log)?;
         Ok(Self { contents: staged.contents()?, observed, seen: log.into_seen() })
+    }
+
+    /// Runs a case only for a watcher's sake.
+    pub fn watch(
+        program: &Program,
+        kernel: &str,
+        case: &Case,
+        seed: u64,
+        max_steps: u64,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Observed, Error> {
+        let sim = Device::open_simulator(simulator(Some(max_steps)));
+        Ok(Staged::new(&sim, program, kernel, case, &case.contents(seed))?
+            .call
+            .run_watched(watcher)?)
     }
 
     pub fn counters(&self) -> Counters {

@@ -1,12 +1,12 @@
 //! From a source file to a verdict.
 
 use super::judge::{Judgement, judge};
-use super::{Error, Exercise, Fingerprint, Reason, Verdict};
+use super::{Error, Exercise, Fingerprint, Reason, Verdict, panics};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use warplab::internal::{Origin, Program};
-use warplab_toolchain::{Compiled, Compiler, Error as BuildError, Progress, Toolchain};
+use warplab_toolchain::{Compiled, Compiler, Error as BuildError, Options, Progress, Toolchain};
 
 pub struct Grader {
     toolchain: Toolchain,
@@ -41,7 +41,14 @@ impl Grader {
             let Some(source) = Fingerprint::of_file(file) else {
                 return Ok(Verdict::new(exercise, file, Reason::Missing));
             };
-            let verdict = self.grade_fairly(exercise, file, source);
+            let mut verdict = self.grade_fairly(exercise, file, source);
+            if let Ok(Verdict { compiler: Some(Compiler::Light), miss: Some(miss), .. }) =
+                &mut verdict
+                && panics::could_say_more(miss)
+                && let Some(checked) = self.checked_build(file)
+            {
+                panics::explain(exercise, miss, &checked, source.0);
+            }
             // A save in the meantime would give one text the verdict of another.
             if Fingerprint::of_file(file) == Some(source) {
                 return Ok(Verdict { source: Some(source), ..verdict? });
@@ -49,14 +56,22 @@ impl Grader {
         }
     }
 
-    /// Grades a text that is in no file.
+    /// Grades a text that is in no file. Only the verdict is wanted, so its panics stay silent.
     pub fn grade_text(&self, exercise: &Exercise, text: &str) -> Result<Verdict, Error> {
         let unwritable =
             |cause| Error::Environment(format!("cannot write a temporary file: {cause}"));
         let folder = tempfile::tempdir().map_err(unwritable)?;
         let file = folder.path().join(exercise.file_name());
         std::fs::write(&file, text).map_err(unwritable)?;
-        self.grade(exercise, &file)
+        let source = Fingerprint::of_file(&file)
+            .ok_or_else(|| unwritable(std::io::ErrorKind::NotFound.into()))?;
+        Ok(Verdict { source: Some(source), ..self.grade_fairly(exercise, &file, source)? })
+    }
+
+    fn checked_build(&self, file: &Path) -> Option<Program> {
+        let options = Options { checked: true, ..Options::default() };
+        let compiled = self.toolchain.debug_file(file, &options, &self.on_progress).ok()?;
+        Program::parse("the checked kernel", compiled.ptx).ok()
     }
 
     /// NVIDIA's optimiser is closed, and has been seen to copy a barrier into the arms of a branch.

@@ -8,6 +8,7 @@ mod error;
 mod folder;
 mod grader;
 mod judge;
+mod panics;
 mod progress;
 mod replay;
 mod spec;

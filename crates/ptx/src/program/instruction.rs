@@ -13,6 +13,15 @@ pub struct Instruction {
     pub source: Option<SourceLine>,
     /// The line table places it inside a shuffle, reduction or scan of NVIDIA's cooperative groups.
     pub in_group_collective: bool,
+    pub pause: Pause,
+}
+
+/// Whether a simulator shows its state to a debugger there. Only a debugger sets it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Pause {
+    pub before: bool,
+    /// Not for an instruction that can branch or wait.
+    pub after: bool,
 }
 
 /// `@p` or `@!p`.

@@ -1,6 +1,6 @@
 //! A module, its variables and its functions.
 
-use super::{Instruction, Space, Symbol, Target, Type, Version};
+use super::{Instruction, Reg, Space, Symbol, Target, Type, Version};
 use crate::Unsupported;
 
 /// One PTX file.
@@ -125,6 +125,8 @@ pub struct LaunchBounds {
 pub struct Body {
     /// The type of each register that the code uses. The carry flag is one of them.
     pub registers: Vec<Type>,
+    /// Those of them that the text names.
+    pub register_names: Vec<(Reg, Box<str>)>,
     /// `.local` variables: each call in each thread has its own.
     pub locals: Vec<Variable>,
     /// The size of the parameter area.
@@ -135,6 +137,12 @@ pub struct Body {
     pub unsupported: Option<Unsupported>,
     /// The variables and functions that the code names, in unsupported instructions too.
     pub uses: Vec<Symbol>,
+}
+
+impl Body {
+    pub fn pauses(&self) -> bool {
+        self.instructions.iter().any(|it| it.pause.before || it.pause.after)
+    }
 }
 
 /// A place in the user's source.

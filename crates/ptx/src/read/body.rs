@@ -283,6 +283,7 @@ impl<'r, 't> BodyReader<'r, 't> {
             line,
             source: None,
             in_group_collective: false,
+            pause: Default::default(),
         });
     }
 }

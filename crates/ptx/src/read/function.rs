@@ -201,6 +201,7 @@ impl<'t> Reader<'t> {
             line: name.line,
             source: None,
             in_group_collective: false,
+            pause: Default::default(),
         });
         let uses = vec![Symbol::Function(target as u32)];
         function.body =

@@ -24,7 +24,9 @@ impl<'t> BodyReader<'_, 't> {
             Some((Name::UnusedRegister(ty), scope))
                 if self.body.registers.len() < limits::REGISTERS =>
             {
-                let name = Name::Register(Reg(self.body.registers.len() as u32));
+                let register = Reg(self.body.registers.len() as u32);
+                let name = Name::Register(register);
+                self.body.register_names.push((register, text.into()));
                 self.body.registers.push(ty);
                 scope.names.insert(text, name);
                 name

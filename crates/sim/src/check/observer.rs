@@ -8,8 +8,8 @@ use super::{Run, faults, lock, undefined};
 use crate::counters::Counter;
 use crate::memory::Space;
 use crate::observe::{
-    Access, Arrival, At, BadFormat, CopyGroup, Halt, Observer, Scope, Stray, Trap, UndefinedUse,
-    WarpSync,
+    Access, Alarm, Arrival, At, BadFormat, CopyGroup, Halt, Observer, Scope, Stray, Trap,
+    UndefinedUse, WarpSync,
 };
 use multiversion::multiversion;
 use warplab_grid::Dim3;
@@ -147,6 +147,10 @@ impl Observer for Checker<'_> {
         faults::halt(at, halt, &mut self.reporter);
         // Another block's write may be why this one never ended.
         self.block_end();
+    }
+
+    fn take_alarms(&mut self) -> Vec<Alarm> {
+        self.reporter.tally.take_alarms()
     }
 
     fn finish(self: Box<Self>) {

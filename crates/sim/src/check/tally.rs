@@ -1,9 +1,9 @@
 //! Counts the repeats of each fault, and keeps the first as the example.
 
 use crate::analysis::Code;
-use crate::finding::{Fault, Finding, Hazard, Last};
+use crate::finding::{Fault, Finding, Hazard, Last, Wording};
 use crate::memory::{Region, RegionId};
-use crate::observe::Site;
+use crate::observe::{Alarm, Site};
 use rustc_hash::FxHashMap;
 use warplab_grid::WARP_SIZE;
 
@@ -41,6 +41,7 @@ pub(super) fn place(region: &Region) -> RegionId {
 pub(super) struct Tally {
     index: FxHashMap<(Site, Cause), usize>,
     entries: Vec<((Site, Cause), Finding, Rank)>,
+    told: usize,
 }
 
 /// A place among a batch's events, at which a fault that is found later can be filed.
@@ -60,6 +61,18 @@ impl Tally {
                 None => self.insert(key, finding, rank),
             }
         }
+    }
+
+    /// The errors among the entries that are new since the last call.
+    pub fn take_alarms(&mut self) -> Vec<Alarm> {
+        let told = std::mem::replace(&mut self.told, self.entries.len());
+        let errors = self.entries[told..].iter().filter(|entry| entry.1.is_error());
+        let alarms = errors.map(|((site, _), finding, _)| {
+            let Wording { title, label, .. } = finding.wording();
+            let (kind, block, thread) = (finding.kind().name(), finding.block, finding.thread);
+            Alarm { kind, site: *site, block, thread, title, label }
+        });
+        alarms.collect()
     }
 
     pub fn into_entries(self) -> Vec<(Cause, Finding)> {

@@ -140,6 +140,7 @@ fn effects(segment: &Segment, steers: &[bool]) -> Effects {
         match op {
             Op::Read { value: Varying::Steps(_), .. } => effects.add(Effects::READS_CLOCK),
             Op::Lanes { .. } | Op::Scalar(_) | Op::Read { .. } | Op::Fence { .. } => continue,
+            Op::Pause { .. } => continue,
             Op::Memory(op) if matches!(op.action, Action::Load(_)) => {}
             _ => effects.add(Effects::WRITES_MEMORY),
         }

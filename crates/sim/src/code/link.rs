@@ -51,6 +51,7 @@ pub fn link(
     let has_ordered_effects = callees.iter().flatten().any(|callee| {
         matches!(callee, Callee::System(SystemCall::Printf | SystemCall::Malloc | SystemCall::Free))
     });
+    let pauses = module.functions.iter().flat_map(|it| &it.body).any(ptx::Body::pauses);
     let constants = constants.into_list();
     let signals: Vec<_> = dataflow::accesses(&mut segments).filter(|op| may_signal(op)).collect();
     // A generic address may turn out to be a shared one.
@@ -59,14 +60,15 @@ pub fn link(
     Ok(Decoded {
         module: Arc::clone(module),
         kernel,
-        needs_serial: has_ordered_effects || surely_signals,
+        needs_serial: pauses || has_ordered_effects || surely_signals,
         may_need_order,
         may_not_end: segments.iter().any(|s| matches!(s.end, End::Latch | End::Call(_))),
         segments,
         callees,
         registers,
         frame: kernel_frame,
-        gpu_frames: module.stack_frames(kernel),
+        // A debug build's frames say nothing of those that a GPU would get.
+        gpu_frames: module.stack_frames(kernel).filter(|_| !pauses),
         syncs_grid: constants.contains(&Constant::GridWorkspace { upper: false }),
         constants,
         sites: sites.into(),

@@ -145,6 +145,9 @@ pub enum Op {
         src: Source,
         space: ptx::Space,
     },
+    Pause {
+        after: bool,
+    },
     Fence {
         site: Site,
         scope: Scope,

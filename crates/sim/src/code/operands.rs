@@ -24,6 +24,7 @@ impl Op {
             Self::Read { .. }
             | Self::LoadParam { .. }
             | Self::Fence { .. }
+            | Self::Pause { .. }
             | Self::CopyGroup { .. } => {}
         }
     }
@@ -40,7 +41,10 @@ impl Op {
                 Action::Store(_) => {}
                 Action::Atomic(atomic) => atomic.dst.into_iter().for_each(visit),
             },
-            Self::StoreParam { .. } | Self::Fence { .. } | Self::CopyGroup { .. } => {}
+            Self::StoreParam { .. }
+            | Self::Pause { .. }
+            | Self::Fence { .. }
+            | Self::CopyGroup { .. } => {}
         }
     }
 }

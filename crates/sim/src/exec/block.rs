@@ -186,7 +186,9 @@ impl<'a> Block<'a> {
                 warp.live,
             );
         }
-        schedule::take_turn(self.cx, &self.shared, &mut self.common, warp)?;
+        let (before, rest) = self.warps.split_at_mut(index);
+        let (warp, after) = rest.split_first_mut().expect("the block has this warp");
+        schedule::take_turn(self.cx, &self.shared, &mut self.common, warp, [before, after])?;
         if warp.polls.global {
             self.common.watchdog.since.polled_global = true;
             // A barrier ends the turn before the iteration, so only the watchdog sees such a wait.

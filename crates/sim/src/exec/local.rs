@@ -1,5 +1,6 @@
 //! Local memory: each thread's own bytes, in the frames of its open calls.
 
+use super::path::Path;
 use super::schedule::Runner;
 use super::stack::{first_lane, groups};
 use crate::alu::lanes::{Mask, Row, lanes_of};
@@ -31,23 +32,27 @@ impl LocalArea {
     }
 }
 
+/// The area that a local address is in or near. One that is near none of the open frames is
+/// taken to have run off the running call's locals.
+pub fn area(path: &Path, address: u64) -> LocalArea {
+    let running = path.calls.len();
+    let open = address::area_at(address).filter(|&(depth, _)| depth <= running);
+    let (depth, area) = open.unwrap_or((running, Area::Locals));
+    let frame = path.calls.get(depth).map_or(path.frame, |call| call.1);
+    let (row, size) = match area {
+        Area::Params => (frame.layout.first_param_row(), frame.layout.param_bytes),
+        Area::Locals => (frame.layout.first_local_row(), frame.layout.local_bytes),
+    };
+    LocalArea {
+        first_row: frame.base + row,
+        base: address::of_area(depth, area),
+        size: size.into(),
+    }
+}
+
 impl Runner<'_, '_> {
-    /// The area that a local address is in or near. One that is near none of the open frames is
-    /// taken to have run off the running call's locals.
     pub fn local_area(&self, address: u64) -> LocalArea {
-        let running = self.path.calls.len();
-        let open = address::area_at(address).filter(|&(depth, _)| depth <= running);
-        let (depth, area) = open.unwrap_or((running, Area::Locals));
-        let frame = self.path.calls.get(depth).map_or(self.path.frame, |call| call.1);
-        let (row, size) = match area {
-            Area::Params => (frame.layout.first_param_row(), frame.layout.param_bytes),
-            Area::Locals => (frame.layout.first_local_row(), frame.layout.local_bytes),
-        };
-        LocalArea {
-            first_row: frame.base + row,
-            base: address::of_area(depth, area),
-            size: size.into(),
-        }
+        area(&self.path, address)
     }
 
     pub fn access_local(&mut self, op: &MemoryOp, lanes: Mask, addresses: &Row) {

@@ -8,6 +8,7 @@ mod collective;
 mod deferred;
 mod local;
 mod path;
+mod pause;
 mod printf;
 mod schedule;
 mod stack;

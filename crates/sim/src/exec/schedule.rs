@@ -34,6 +34,8 @@ pub struct Runner<'r, 'a> {
     pub shared: &'r Words,
     pub block: &'r mut Common<'a>,
     pub warp: &'r mut Warp<'a>,
+    /// The block's warps before this one, and those after it.
+    pub neighbours: [&'r [Warp<'a>]; 2],
     pub path: Path,
     /// The block's work at which this warp's turn ends.
     deadline: u64,
@@ -56,6 +58,7 @@ pub fn take_turn<'a>(
     shared: &Words,
     block: &mut Common<'a>,
     warp: &mut Warp<'a>,
+    neighbours: [&[Warp<'a>]; 2],
 ) -> Result<(), Halted> {
     let spinning = warp.paths.iter_mut().filter(|path| path.state == State::Spinning);
     spinning.for_each(|path| path.state = State::Ready);
@@ -63,7 +66,7 @@ pub fn take_turn<'a>(
     let deadline = block.work + work::SLICE;
     loop {
         while let Some(path) = warp.take_earliest() {
-            if !(Runner { cx, shared, block, warp, path, deadline }).follow()? {
+            if !(Runner { cx, shared, block, warp, neighbours, path, deadline }).follow()? {
                 return Ok(());
             }
         }

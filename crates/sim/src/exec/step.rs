@@ -29,6 +29,7 @@ impl Runner<'_, '_> {
             }
             Op::Read { dst, value } => self.read(lanes, dst, value),
             Op::Memory(ref op) => super::access::access(self, op, lanes),
+            Op::Pause { after } => self.pause(step.site, after),
             _ => self.step_by_lane(step, lanes),
         }
     }
@@ -122,7 +123,7 @@ impl Runner<'_, '_> {
                 let at = self.path.at(site, lanes);
                 self.block.observers.tell(|observer| observer.fence(at, scope));
             }
-            Op::Lanes { .. } | Op::Read { .. } | Op::Memory(_) => {}
+            Op::Lanes { .. } | Op::Read { .. } | Op::Memory(_) | Op::Pause { .. } => {}
         }
     }
 

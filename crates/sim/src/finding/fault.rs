@@ -106,6 +106,13 @@ pub struct Use {
 pub enum Stop {
     /// A `trap` instruction, which is what a Rust panic compiles to.
     Panic,
+    /// A panic whose message is known.
+    #[serde(rename = "panic")]
+    Panicked {
+        message: String,
+        /// The user's functions that were running, innermost first.
+        calls: Vec<Call>,
+    },
     /// The same in a kernel with `grid.sync()`, whose launch is not cooperative.
     NotCooperative,
     Assertion {
@@ -136,6 +143,13 @@ pub enum Stop {
         bytes: u64,
         limit: u64,
     },
+}
+
+/// A function, and where in it a thread was.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Call {
+    pub function: String,
+    pub source: Source,
 }
 
 /// One thread's access to memory.

@@ -8,7 +8,7 @@ mod races;
 mod wording;
 
 pub(crate) use clues::{Clues, Inputs};
-pub use fault::{Action, Buffer, Fault, Hazard, Race, Stop, Target, Touch, Undefined, Use};
+pub use fault::{Action, Buffer, Call, Fault, Hazard, Race, Stop, Target, Touch, Undefined, Use};
 pub use phrases::who;
 pub use wording::Wording;
 

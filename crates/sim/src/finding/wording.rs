@@ -14,6 +14,8 @@ pub struct Wording {
     pub title: String,
     /// Goes under the finding's own line.
     pub label: String,
+    /// The column is that of the expression at fault, so the label starts there.
+    pub from_column: bool,
     /// A second line and its label, such as the other side of a race.
     pub other: Option<(Source, String)>,
     pub notes: Vec<String>,
@@ -80,7 +82,7 @@ impl Finding {
 /// Plain text with no source excerpt, for logs and reports.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Wording { title, label, other, notes, help } = self.wording();
+        let Wording { title, label, other, notes, help, .. } = self.wording();
         let level = if self.is_error() { "error" } else { "warning" };
         writeln!(f, "{level}[{}]: {title}\n  {}: {label}", self.kind().name(), self.source)?;
         other.iter().try_for_each(|(source, label)| writeln!(f, "  {source}: {label}"))?;
@@ -317,6 +319,10 @@ fn trap(who: &str, stop: &Stop) -> Wording {
             "the kernel panicked".into(),
             "look on this line for an index out of range, a division by 0 or a failed assertion",
         ),
+        Stop::Panicked { message, .. } => (
+            format!("the kernel panicked: {message}"),
+            "`warplab debug`, with the same arguments, stops here and shows the variables",
+        ),
         Stop::NotCooperative => (
             "the kernel traps, as `grid.sync()` does unless the launch is cooperative".into(),
             "launch it cooperatively: `warplab run --cooperative`, or `cuLaunchCooperativeKernel`",
@@ -359,7 +365,14 @@ fn trap(who: &str, stop: &Stop) -> Wording {
             "give the recursion an end, or make it a loop",
         ),
     };
-    let wording = Wording::new(title, format!("{who} stops here"), help);
+    let mut wording = Wording::new(title, format!("{who} stops here"), help);
+    if let Stop::Panicked { calls, .. } = stop {
+        wording.from_column = true;
+        wording.notes.extend(calls.iter().zip(calls.iter().skip(1)).map(|(inner, outer)| {
+            let (at, column) = (&outer.source, outer.source.column);
+            format!("in `{}`, which `{}` called at {at}:{column}", inner.function, outer.function)
+        }));
+    }
     match stop {
         Stop::StackOverflow { depth: 0 } => wording,
         _ => wording.note("a GPU ends the whole launch, and does not say where"),

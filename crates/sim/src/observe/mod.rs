@@ -6,10 +6,13 @@
 //! order of execution, so an observer merges its results into its watcher there.
 
 mod events;
+mod pause;
 
 pub use events::*;
+pub use pause::*;
 
 use crate::memory::Region;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use warplab_grid::{Dim3, Launch};
 
@@ -130,6 +133,15 @@ pub trait Observer: Send {
     }
     /// The launch ends here, early. This is the last event.
     fn halt(&mut self, at: At, halt: Halt) {}
+    /// The errors found since it was last asked. Asked only at a pause.
+    fn take_alarms(&mut self) -> Vec<Alarm> {
+        Vec::new()
+    }
+    /// Lanes are at an instruction that [asks for a pause](warplab_ptx::Pause), in a launch that is
+    /// then [`Order::Serial`]. To break gives the launch up, a few events later.
+    fn pause(&mut self, paused: &dyn Paused) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
     /// No more events. Called in block order, one observer at a time; an observer of a run that is
     /// thrown away may be dropped without it.
     fn finish(self: Box<Self>);

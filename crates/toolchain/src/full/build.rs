@@ -49,6 +49,10 @@ impl Full {
         if arch.ptx_version() > 78 {
             return Err(Error::Input(format!("its targets end at sm_90, before {arch}")));
         }
+        if request.checked {
+            let why = "only the light compiler takes --checked; unset WARPLAB_COMPILER";
+            return Err(Error::Input(why.into()));
+        }
         let _turn = self.take_turn()?;
         let work = self.work();
         let (vendor, raw) = (work.join("vendor"), work.join("raw.ptx"));

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::Table;
 
 use super::link::Bitcode;
-use super::{GPU_ARGS, Light, TARGET, target_args, verdict};
+use super::{GPU_ARGS, Light, TARGET, mode_args, target_args, verdict};
 use crate::compiler::Compiler;
 use crate::error::{Error, Result};
 use crate::request::Request;
@@ -45,9 +45,11 @@ impl Light {
         let Artifacts { kernels, libraries, warnings, lock, .. } = self.cargo_build(request)?;
         let key = digest::of_bytes(format!("{libraries:?}").as_bytes());
         let joined = self.work().join("joined").join(format!("{}.bc", &key[..16]));
+        let joined = if request.debug { Self::speaking_twin(&joined) } else { joined };
         let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
         if libraries.iter().any(|library| modified(library) >= modified(&joined)) {
-            self.join_libraries(&libraries, &joined)?;
+            let join = if request.debug { Self::join_speaking } else { Self::join_libraries };
+            join(self, &libraries, &joined)?;
         }
         Ok(Bitcode { ir: self.link(&kernels, &joined)?, warnings, lock: lock::worth_keeping(lock) })
     }
@@ -70,10 +72,14 @@ impl Light {
         cargo.env("WARPLAB_KERNELS", &stage.root);
         cargo.env("WARPLAB_STAGE", top).env("WARPLAB_AMENDED", self.work().join("amended"));
         let mut args = GPU_ARGS.map(String::from).to_vec();
+        args.extend(mode_args(request).into_iter().map(String::from));
         args.push("--check-cfg=cfg(target_feature,values(any()))".into());
         cargo.env("WARPLAB_GPU_ARGS", [args, stage.remapping()].concat().join("\x1f"));
         // Cargo keeps the builds for different flags apart.
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", target_args(request.arch).join("\x1f"));
+        let mut flags = target_args(request.arch);
+        flags.extend(request.checked.then(|| "--cfg=warplab_checked".into()));
+        flags.extend(request.debug.then(|| "--cfg=warplab_debug".into()));
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         // cuda_std 0.2.2 reads this, and knows no other values.
         let known = [80, 75, 72].into_iter().find(|&known| known <= request.arch.number());
         cargo.env("CUDA_ARCH", format!("{}0", known.unwrap_or(70)));

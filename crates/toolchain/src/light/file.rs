@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::link::Bitcode;
-use super::{GPU_ARGS, Light, TARGET, target_args, verdict};
+use super::{GPU_ARGS, Light, TARGET, mode_args, target_args, verdict};
 use crate::error::{Error, Result};
 use crate::options::{Options, Target};
 use crate::request::Request;
@@ -29,7 +29,8 @@ impl Light {
         let bitcode = scratch.join("kernel.bc");
         let compile = |edition| {
             let mut rustc = self.command("rustc");
-            rustc.args(GPU_ARGS).args(target_args(request.arch)).args(stage.remapping());
+            rustc.args(GPU_ARGS).args(mode_args(request));
+            rustc.args(target_args(request.arch)).args(stage.remapping());
             rustc.args(["--target", TARGET, "--edition", edition, "--crate-name=kernel"]);
             rustc.args(["--crate-type=rlib", "--emit=llvm-bc", "-o"]).arg(&bitcode);
             let mut cuda_std = OsString::from("--extern=cuda_std=");
@@ -47,7 +48,22 @@ impl Light {
             }
             outcome => outcome,
         }?;
-        Ok(Bitcode { ir: self.link(&bitcode, &libraries.join(JOINED))?, warnings, lock: None })
+        let joined = match request.debug {
+            true => self.speaking_for_files(&libraries)?,
+            false => libraries.join(JOINED),
+        };
+        Ok(Bitcode { ir: self.link(&bitcode, &joined)?, warnings, lock: None })
+    }
+
+    fn speaking_for_files(&self, dir: &Path) -> Result<PathBuf> {
+        let joined = Self::speaking_twin(&dir.join(JOINED));
+        let _turn = (!joined.exists()).then(|| self.take_turn()).transpose()?;
+        if !joined.exists() {
+            let mut libraries = disk::list(dir)?;
+            libraries.retain(|file| file.extension().is_some_and(|kind| kind == "rlib"));
+            self.join_speaking(&libraries, &joined)?;
+        }
+        Ok(joined)
     }
 
     /// A folder that no later build changes, so it is read with no lock.

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::{Libdevice, Light, ir};
 use crate::error::{Error, Result};
-use crate::options::Target;
+use crate::request::Request;
 use crate::{disk, process};
 
 /// The functions that the driver provides.
@@ -26,22 +26,28 @@ impl Light {
     }
 
     pub(crate) fn prepare_runtime(&self, scratch: &Path) -> Result<()> {
+        let text = scratch.join("core.ll");
+        disk::write(&text, ir::with_traps_for_panics(&self.core_ir(scratch)?))?;
+        let mut link = self.linker()?;
+        link.arg(text).arg(self.asset("runtime.ll")).arg("-o").arg(self.runtime());
+        process::stdout(&mut link).map(drop)
+    }
+
+    /// `core`, `alloc` and the compiler's own functions, as text.
+    pub(super) fn core_ir(&self, scratch: &Path) -> Result<String> {
         let is_wanted = |file: &PathBuf| {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             let crates = ["libcore-", "liballoc-", "libcompiler_builtins-"];
             name.ends_with(".rlib") && crates.iter().any(|start| name.starts_with(start))
         };
         let libraries = disk::list(&self.gpu_libraries())?.into_iter().filter(is_wanted);
-        let (joined, text) = (scratch.join("core.bc"), scratch.join("core.ll"));
+        let joined = scratch.join("core.bc");
         disk::create_dir(scratch)?;
         process::stdout(self.linker()?.args(libraries).arg("-o").arg(&joined))?;
         // With no lines of their own, these functions take the line that calls them.
         let core = process::stdout(self.llvm("opt")?.args(["--strip-debug", "-S"]).arg(&joined))?;
         // With this mark `memcmp` is never inlined, and two constant strings are compared at run time.
-        disk::write(&text, ir::with_traps_for_panics(&core).replace(" \"no-builtins\"", ""))?;
-        let mut link = self.linker()?;
-        link.arg(text).arg(self.asset("runtime.ll")).arg("-o").arg(self.runtime());
-        process::stdout(&mut link).map(drop)
+        Ok(core.replace(" \"no-builtins\"", ""))
     }
 
     /// Libraries call each other in every direction, so they are searched as one.
@@ -58,10 +64,11 @@ impl Light {
     pub(super) fn generate(
         &self,
         linked: &str,
-        arch: Target,
+        request: &Request,
         libdevice: Libdevice,
         scratch: &Path,
     ) -> Result<String> {
+        let (arch, level) = (request.arch, if request.debug { "-O0" } else { "-O3" });
         let ir::Module { text, public } = ir::for_gpu(linked)?;
         let [mut input, names, optimised] =
             ["kernels.ll", "public.txt", "optimised.bc"].map(|name| scratch.join(name));
@@ -90,7 +97,7 @@ impl Light {
         // The comments name the calls that each line was inlined through.
         let mut llc = self.llvm("llc")?;
         let ptx =
-            refusal(llc.args(&machine).args(["-O3", "--asm-verbose", "-o", "-"]).arg(optimised))?;
+            refusal(llc.args(&machine).args([level, "--asm-verbose", "-o", "-"]).arg(optimised))?;
         match ptx.lines().filter_map(external).find(|name| !SYSTEM_CALLS.contains(name)) {
             Some(name) => Err(Error::Compile(format!(
                 "error: it calls `{name}`, which nothing defines for a GPU. C's library is not \
@@ -100,7 +107,7 @@ impl Light {
         }
     }
 
-    fn linker(&self) -> Result<Command> {
+    pub(super) fn linker(&self) -> Result<Command> {
         let mut linker = self.llvm("llvm-link")?;
         linker.args(["--ignore-non-bitcode", "--suppress-warnings"]);
         Ok(linker)
@@ -108,7 +115,7 @@ impl Light {
 }
 
 /// Runs one of LLVM's programs on the user's code. Its failure says what a GPU cannot do.
-fn refusal(tool: &mut Command) -> Result<String> {
+pub(super) fn refusal(tool: &mut Command) -> Result<String> {
     let output = process::output(tool)?;
     if output.status.success() {
         return Ok(warplab_text::decode(&output.stdout));

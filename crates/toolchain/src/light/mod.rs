@@ -9,6 +9,7 @@ mod file;
 mod ir;
 mod link;
 mod sources;
+mod speaking;
 
 use std::env::{self, consts::EXE_SUFFIX};
 use std::fs::File;
@@ -62,8 +63,11 @@ impl Light {
             Some(name) => self.compile_file(request, name, scratch.path())?,
             None => self.compile_crate(request)?,
         };
-        let raw = self.generate(&ir, request.arch, libdevice, scratch.path())?;
-        let ptx = ptx::finish(&raw, &|file| request.kernels.is_users_file(file));
+        let is_users_file = |file: &str| request.kernels.is_users_file(file);
+        let ir = if request.debug { ir::for_debugging(&ir, &is_users_file) } else { ir };
+        let raw = self.generate(&ir, request, libdevice, scratch.path())?;
+        let finish = if request.debug { ptx::finish_with_dwarf } else { ptx::finish };
+        let ptx = finish(&raw, &is_users_file);
         Ok(Output { ptx: ptx::without_comments(&ptx), warnings, lock })
     }
 
@@ -136,6 +140,13 @@ impl Light {
     fn llvm(&self, tool: &str) -> Result<Command> {
         Ok(Command::new(self.llvm_tools()?.join(format!("{tool}{EXE_SUFFIX}"))))
     }
+}
+
+/// What a checked or a debug build adds to [`GPU_ARGS`]. Of two settings, rustc takes the later.
+fn mode_args(request: &Request) -> Vec<&'static str> {
+    let checked = request.checked.then_some(["-Cdebug-assertions=on", "-Coverflow-checks=on"]);
+    let debug = request.debug.then_some(["-Copt-level=0", "-Zmir-opt-level=0", "-Cdebuginfo=2"]);
+    checked.into_iter().flatten().chain(debug.into_iter().flatten()).collect()
 }
 
 /// rustc's arguments for a target. Code can ask `cfg(target_feature = "compute_80")`, as it can

@@ -29,6 +29,12 @@ pub(crate) fn finish(raw: &str, is_users_file: &dyn Fn(&str) -> bool) -> String 
     lines::without_idle_locations(&lines).join("\n") + "\n"
 }
 
+/// [`finish`] for a debugger, which needs the DWARF and its labels.
+pub(crate) fn finish_with_dwarf(raw: &str, is_users_file: &dyn Fn(&str) -> bool) -> String {
+    let lines = lines::at_users_lines(raw, is_users_file);
+    lines.into_iter().map(|line| repair::repaired(line) + "\n").collect()
+}
+
 /// LLVM's comments are about its own blocks and passes.
 pub(crate) fn without_comments(ptx: &str) -> String {
     let kept = |line: &str| match line.split_once("//").filter(|(code, _)| !code.contains('"')) {

@@ -39,7 +39,7 @@ pub fn worded(
 
     let mut group = Group::with_title(title);
     for marks in marks.chunk_by(|a, b| a.1.file == b.1.file) {
-        group = excerpt(group, marks, sources);
+        group = excerpt(group, marks, sources, wording.from_column);
     }
     let notes = wording.notes.iter().map(|note| Level::NOTE.message(plain(note)));
     let group = group.elements(notes).element(Level::HELP.message(plain(&wording.help)));
@@ -48,11 +48,17 @@ pub fn worded(
 }
 
 /// Adds the marked lines of one file, or only their places if the file is gone or has shrunk.
-fn excerpt<'a>(group: Group<'a>, marks: &[Mark], sources: Option<&Sources>) -> Group<'a> {
+fn excerpt<'a>(
+    group: Group<'a>,
+    marks: &[Mark],
+    sources: Option<&Sources>,
+    from_column: bool,
+) -> Group<'a> {
     let snippet = sources.and_then(|sources| sources.open(&marks[0].1.file)).and_then(|file| {
         let text = plain(&file.text);
         let mark = |&(kind, source, label): &Mark| {
-            Some(kind.span(statement(&text, source.line)?).label(plain(label)))
+            let column = if from_column { source.column } else { 0 };
+            Some(kind.span(statement(&text, source.line, column)?).label(plain(label)))
         };
         let annotations = marks.iter().map(mark).collect::<Option<Vec<_>>>()?;
         Some(Snippet::source(text).path(plain(&file.path)).annotations(annotations))
@@ -65,11 +71,13 @@ fn excerpt<'a>(group: Group<'a>, marks: &[Mark], sources: Option<&Sources>) -> G
     }
 }
 
-/// The bytes of a line, less its indentation.
-fn statement(text: &str, line: u32) -> Option<Range<usize>> {
+/// The bytes of a line, less its indentation and what comes before `column`.
+fn statement(text: &str, line: u32, column: u32) -> Option<Range<usize>> {
     let mut lines = text.split_inclusive('\n');
     let start: usize = lines.by_ref().take(line.checked_sub(1)? as usize).map(str::len).sum();
     let line = lines.next()?;
+    let skipped = line.char_indices().nth(column.saturating_sub(1) as usize).map_or(0, |it| it.0);
+    let (start, line) = (start + skipped, &line[skipped..]);
     let start = start + line.len() - line.trim_start().len();
     Some(start..start + line.trim().len()).filter(|span| !span.is_empty())
 }

@@ -1,8 +1,10 @@
 //! `warplab run`: any kernel, on either device.
 
+mod rerun;
 mod results;
 mod text;
 
+pub use rerun::Rerun;
 pub use results::{BufferReport, Comparison};
 
 use crate::arguments::{self, Arguments};
@@ -19,14 +21,15 @@ use warplab::Kernel;
 use warplab::internal::{DeviceInfo, DeviceKind, Observed};
 use warplab_grid::{Dim3, Launch};
 use warplab_sim::ASSUMED_REGISTERS;
+use warplab_sim::observe::Watcher;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// PTX from any compiler, a Rust file of kernels, or a kernel crate's folder
     #[arg(value_name = "FILE.ptx|FILE.rs|CRATE_DIR")]
-    path: PathBuf,
+    pub path: PathBuf,
     /// The kernel's name in the PTX
-    kernel: String,
+    pub kernel: String,
     /// Blocks in the grid: 4, 8x8 or 4x4x2
     #[arg(long, value_parser = parse::dim3)]
     grid: Dim3,
@@ -43,13 +46,24 @@ pub struct Args {
     #[arg(long)]
     cooperative: bool,
     #[command(flatten)]
-    compile: CompileArgs,
+    pub compile: CompileArgs,
     #[command(flatten)]
-    arguments: arguments::Options,
+    pub arguments: arguments::Options,
     #[command(flatten)]
     results: results::Options,
     #[command(flatten)]
-    ci: ci::Options,
+    pub ci: ci::Options,
+}
+
+impl Args {
+    pub fn launch(&self) -> Launch {
+        Launch { grid: self.grid, block: self.block, shared_bytes: self.shared }
+    }
+
+    /// Whether a file is to be written or compared once the launch has ended.
+    pub fn has_results(&self) -> bool {
+        self.results.names_files() || self.ci.names_a_file()
+    }
 }
 
 #[derive(Serialize)]
@@ -98,19 +112,34 @@ pub fn run(args: &Args, global: &Global) -> Result<RunReport, Failure> {
 }
 
 fn execute(args: &Args, global: &Global) -> Result<RunReport, Failure> {
-    let NamedKernel { module, mut kernel, compiler } =
-        NamedKernel::open(&args.path, &args.kernel, &args.compile.options(), global)?;
+    let named = NamedKernel::open(&args.path, &args.kernel, &args.compile.options(), global)?;
+    launch(args, global, named, Arguments::read(&args.arguments)?, None)
+}
+
+/// With a `debugger`, the kernel is a debug build already.
+pub fn launch(
+    args: &Args,
+    global: &Global,
+    named: NamedKernel,
+    mut arguments: Arguments,
+    debugger: Option<&mut dyn Watcher>,
+) -> Result<RunReport, Failure> {
+    let NamedKernel { module, mut kernel, compiler } = named;
     let device = module.device();
     let registers = settle_registers(&mut kernel, args.registers, device.info().kind);
-    let launch = Launch { grid: args.grid, block: args.block, shared_bytes: args.shared };
+    let launch = args.launch();
     kernel.set_cooperative(args.cooperative);
     kernel.check(launch)?;
 
-    let mut arguments = Arguments::read(&args.arguments)?;
     let results = Results::prepare(&args.results, &mut arguments)?;
     let bound = arguments.bind(&module, &kernel)?;
     let blocks_per_sm = kernel.resident_blocks(args.block.count() as u32, args.shared)?;
-    let observed = kernel.call(launch, bound.parameters)?.run()?;
+    let call = kernel.call(launch, bound.parameters)?;
+    let debug_build = debugger.is_some().then(|| module.program());
+    let mut observed = debugger.map_or_else(|| call.run(), |watcher| call.run_watched(watcher))?;
+    if compiler == Some(Compiler::Light) {
+        Rerun::new(args, &arguments, global).explain_panics(&mut observed.findings, debug_build);
+    }
 
     let inputs: Vec<_> = args.arguments.specs.iter().filter_map(|spec| spec.path()).collect();
     let buffers = results.collect(&arguments, &bound.buffers, !observed.has_errors(), &inputs)?;

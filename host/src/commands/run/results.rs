@@ -27,6 +27,12 @@ pub struct Options {
     tolerance: f64,
 }
 
+impl Options {
+    pub fn names_files(&self) -> bool {
+        !self.save.is_empty() || !self.expect.is_empty()
+    }
+}
+
 #[derive(Clone)]
 struct BufferFile {
     arg: usize,

@@ -63,6 +63,10 @@ impl Problem {
 }
 
 impl Options {
+    pub fn names_a_file(&self) -> bool {
+        self.junit.is_some()
+    }
+
     /// Runs a command and publishes how it ended. The file says "did not finish" meanwhile, so a bad
     /// path is refused before the work, and a killed run never leaves an earlier run's success.
     pub fn around<R: Cases>(

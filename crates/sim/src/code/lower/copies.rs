@@ -26,6 +26,10 @@ impl Copies {
         for instruction in &body.instructions {
             instruction.op.destinations(|reg| registers[reg.0 as usize].writers += 1);
         }
+        if body.pauses() {
+            // A debugger may read any register, so each keeps its own row.
+            registers.iter_mut().for_each(|register| register.read_already = true);
+        }
         Self { registers, segment: 0 }
     }
 

@@ -73,9 +73,12 @@ impl<'a> Lowering<'a> {
                 predicate: self.copies.read(guard.reg),
                 negated: guard.negated,
             });
+            let pause = |after| Step { guard: None, site, op: Op::Pause { after } };
+            self.steps.extend(instruction.pause.before.then(|| pause(false)));
             if let Some(end) = self.instruction(&instruction.op, site, segment_at) {
                 (segment.guard, segment.end) = (self.guard, end);
             }
+            self.steps.extend(instruction.pause.after.then(|| pause(true)));
             self.copies.end_instruction(&instruction.op);
         }
         segment.instructions = instructions.len() as u32;

@@ -2,10 +2,12 @@
 //!
 //! LLVM prints one global, instruction or attribute group to a line, so each edit is to a line.
 
+mod debug;
 mod instructions;
 mod statics;
 mod syntax;
 
+pub(super) use self::debug::for_debugging;
 use self::statics::Statics;
 use self::syntax::{defined_name, with_attribute};
 use crate::error::Result;

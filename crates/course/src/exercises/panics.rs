@@ -1,0 +1,43 @@
+//! Runs a failed case again as a checked debug build, to say what panicked or overflowed.
+//!
+//! It only adds to what a verdict says. An answer may wrap an index on purpose, and still pass.
+
+use super::case_run::CaseRun;
+use super::{Exercise, Miss};
+use warplab::internal::Program;
+use warplab_debug::panics;
+use warplab_sim::finding::{Fault, Kind, Last, Stop};
+
+/// Unoptimised code takes many more steps.
+const STEPS_PER_STEP: u64 = 64;
+
+pub fn could_say_more(miss: &Miss) -> bool {
+    miss.findings
+        .iter()
+        .any(|finding| panics::is_silent(finding) || finding.kind() == Kind::OutOfBounds)
+}
+
+pub fn explain(exercise: &Exercise, miss: &mut Miss, checked: &Program, seed: u64) {
+    // The thread that strayed may have overflowed on its way there.
+    let stray = miss.findings.iter().find(|finding| finding.kind() == Kind::OutOfBounds);
+    let suspicion = stray.cloned().map(|mut panic| {
+        (panic.count, panic.last) = (1, Last { block: panic.block, thread: panic.thread });
+        panic.fault = Fault::Trap(Stop::Panic);
+        panic
+    });
+    let found = miss.findings.len();
+    miss.findings.extend(suspicion);
+    panics::explain(&mut miss.findings, &checked.module, |module, watcher| {
+        let (program, steps) =
+            (Program { module, ..checked.clone() }, miss.max_steps * STEPS_PER_STEP);
+        // If it cannot run, the verdict stands as it is.
+        let _ = CaseRun::watch(&program, &exercise.name, &miss.case, seed, steps, watcher);
+    });
+    let (known, suspected) = miss.findings.split_at(found);
+    if suspected
+        .iter()
+        .any(|it| panics::is_silent(it) || known.iter().any(|known| known.fault == it.fault))
+    {
+        miss.findings.truncate(found);
+    }
+}

@@ -1,0 +1,298 @@
+//! Breakpoints and watchpoints, and the reasons to stop.
+
+use crate::evaluate::Place;
+use crate::expression::Expression;
+use crate::panics::Panic;
+use crate::program::{Line, Program};
+use crate::timeline::Moment;
+use crate::view::View;
+use crate::{Answer, lanes};
+use std::collections::HashSet;
+use std::fmt;
+use warplab_grid::{Dim3, Launch, WARP_SIZE};
+use warplab_sim::alu::lanes::{Mask, lanes_of};
+use warplab_sim::memory::{Region, Space};
+use warplab_sim::observe::Access;
+
+/// The threads that may stop. `None` is any.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Filter {
+    pub block: Option<Dim3>,
+    pub warp: Option<u32>,
+    pub lane: Option<u32>,
+}
+
+impl Filter {
+    /// Refuses what the launch does not have.
+    pub fn within(self, launch: Launch) -> Answer<Self> {
+        let (grid, warps) = (launch.grid, launch.warps_per_block());
+        if let Some(block) =
+            self.block.filter(|it| it.x >= grid.x || it.y >= grid.y || it.z >= grid.z)
+        {
+            let last = lanes::typed(Dim3::new(grid.x - 1, grid.y - 1, grid.z - 1));
+            return Err(format!("there is no block {}; the last is {last}", lanes::typed(block)));
+        }
+        if let Some(warp) = self.warp.filter(|&warp| warp >= warps) {
+            return Err(format!("there is no warp {warp}; a block's last is {}", warps - 1));
+        }
+        let lanes =
+            (launch.block.count() as u32 - self.warp.unwrap_or(0) * WARP_SIZE).min(WARP_SIZE);
+        match self.lane.filter(|&lane| lane >= lanes) {
+            Some(lane) => Err(format!("there is no lane {lane}; the warp's last is {}", lanes - 1)),
+            None => Ok(self),
+        }
+    }
+
+    /// With the choices in words such as `block 3 warp 1`, or `thread 5,2`.
+    pub(crate) fn narrowed(mut self, text: &str, launch: Launch) -> Answer<Self> {
+        use warplab_grid::parse::{count_u32, index3};
+        for pair in text.split_whitespace().collect::<Vec<_>>().chunks(2) {
+            match *pair {
+                ["block", block] => self.block = Some(index3(block)?),
+                ["warp", warp] => self.warp = Some(count_u32(warp)?),
+                ["lane", lane] => self.lane = Some(count_u32(lane)?),
+                ["thread", text] => {
+                    let (thread, shape) = (index3(text)?, launch.block);
+                    if thread.x >= shape.x || thread.y >= shape.y || thread.z >= shape.z {
+                        return Err(format!("there is no thread {text} in a block of {shape}"));
+                    }
+                    let number = lanes::number(thread, shape);
+                    (self.warp, self.lane) = (Some(number / WARP_SIZE), Some(number % WARP_SIZE));
+                }
+                _ => {
+                    return Err(
+                        "choose threads as in `block 3,1`, `warp 1`, `lane 4` or `thread 5,2`"
+                            .into(),
+                    );
+                }
+            }
+        }
+        self.within(launch)
+    }
+
+    /// The first thread of these that it lets through.
+    pub(crate) fn first(self, block: Dim3, warp: u32, lanes: Mask) -> Option<u32> {
+        let lanes = lanes & self.lane.map_or(Mask::MAX, |lane| 1 << lane);
+        let fits = self.block.is_none_or(|it| it == block) && self.warp.is_none_or(|it| it == warp);
+        (fits && lanes != 0).then(|| warp * WARP_SIZE + lanes.trailing_zeros())
+    }
+}
+
+impl fmt::Display for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.block.iter().try_for_each(|&block| write!(f, ", block {}", lanes::typed(block)))?;
+        self.warp.iter().try_for_each(|warp| write!(f, ", warp {warp}"))?;
+        self.lane.iter().try_for_each(|lane| write!(f, ", lane {lane}"))
+    }
+}
+
+/// Bytes of global memory, or of one block's shared memory.
+#[derive(Clone, Debug)]
+pub(crate) struct Watched {
+    pub text: String,
+    pub place: Place,
+    region: Region,
+    block: Option<Dim3>,
+    size: u64,
+}
+
+impl Watched {
+    pub fn new(view: &View, text: &str) -> Answer<Self> {
+        let place = view.place(&Expression::parse(text)?)?;
+        let size = view.size(place);
+        let region = view.moment.paused.region(view.thread, place.address);
+        let region = region.filter(|it| it.holds(place.address, size));
+        let region = region.ok_or(format!("`{text}` is out of bounds"))?;
+        if region.space == Space::Local {
+            return Err(format!(
+                "`{text}` is a thread's own; choose an element of global or shared memory, as in `x[5]`"
+            ));
+        }
+        let block = (region.space == Space::Shared).then_some(view.moment.block);
+        Ok(Self { text: text.into(), place, region, block, size })
+    }
+
+    pub fn writers(&self, block: Dim3, access: &Access) -> Mask {
+        if access.region.id != self.region.id || self.block.is_some_and(|own| own != block) {
+            return 0;
+        }
+        let start = self.place.address - self.region.base;
+        let overlaps = |&lane: &usize| {
+            let offset = access.addresses[lane] - access.region.base;
+            offset < start + self.size && start < offset + u64::from(access.width)
+        };
+        lanes_of(access.writers).filter(overlaps).fold(0, |lanes, lane| lanes | 1 << lane)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Trigger {
+    Line(Line),
+    Write(Watched),
+    /// An element that is looked for on each line, until one has its names in scope; with the
+    /// latest reason why not.
+    Pending(String, Option<String>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Point {
+    pub number: u32,
+    pub trigger: Trigger,
+    pub filter: Filter,
+}
+
+/// Where a launch is to stop.
+#[derive(Clone, Default)]
+pub struct Points {
+    /// For findings, and for each point that chooses no threads of its own.
+    pub(crate) filter: Filter,
+    pub(crate) all: Vec<Point>,
+    made: u32,
+}
+
+impl Points {
+    /// From the command line's lines and elements.
+    pub fn new(
+        program: &Program,
+        filter: Filter,
+        lines: &[String],
+        elements: &[String],
+    ) -> Answer<Self> {
+        let mut points = Self { filter, ..Self::default() };
+        for line in lines {
+            points.add(Trigger::Line(program.locate(line, None)?), filter);
+        }
+        for element in elements {
+            Expression::parse(element)?;
+            points.add(Trigger::Pending(element.clone(), None), filter);
+        }
+        Ok(points)
+    }
+
+    pub(crate) fn add(&mut self, trigger: Trigger, filter: Filter) -> u32 {
+        self.made += 1;
+        self.all.push(Point { number: self.made, trigger, filter });
+        self.made
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Reason {
+    Start,
+    Step,
+    /// The thread that was stepped has ended, and this is what runs next.
+    ThreadEnded,
+    Interrupted,
+    Breakpoint(u32),
+    Written(u32, Watched),
+    Finding(String),
+    /// The launch's last moment.
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Hit {
+    pub reason: Reason,
+    pub thread: u32,
+}
+
+/// What one run has seen so far.
+#[derive(Default)]
+pub(crate) struct Lookout {
+    written: Option<Hit>,
+    /// A finding stops a run once for each kind and line.
+    found: HashSet<(&'static str, Option<Line>)>,
+    /// The block in which pending elements are looked for.
+    first_block: Option<Dim3>,
+}
+
+impl Lookout {
+    pub fn writes(&mut self, points: &Points, block: Dim3, access: &Access) {
+        for Point { number, trigger, filter } in &points.all {
+            if let Trigger::Write(watched) = trigger
+                && let Some(thread) =
+                    filter.first(block, access.at.warp, watched.writers(block, access))
+            {
+                self.written.get_or_insert(Hit {
+                    reason: Reason::Written(*number, watched.clone()),
+                    thread,
+                });
+            }
+        }
+    }
+
+    /// Every reason to stop at this moment, the gravest first.
+    pub fn hits(&mut self, program: &Program, points: &mut Points, moment: Moment) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        if moment.traps || !moment.paused.alarms().is_empty() {
+            hits.extend(self.finding(program, points.filter, moment));
+        }
+        hits.extend(self.written.take());
+        let Some((line, lanes)) = moment.arrival else { return hits };
+        let warp = moment.paused.at().warp;
+        for Point { number, trigger, filter } in &mut points.all {
+            let Some(thread) = filter.first(moment.block, warp, lanes) else { continue };
+            match trigger {
+                Trigger::Line(own) if *own == line => {
+                    hits.push(Hit { reason: Reason::Breakpoint(*number), thread });
+                }
+                Trigger::Pending(text, why)
+                    if *self.first_block.get_or_insert(moment.block) == moment.block =>
+                {
+                    match Watched::new(&View { program, moment, thread, frame: 0 }, text) {
+                        Ok(watched) => *trigger = Trigger::Write(watched),
+                        Err(reason) if why.is_none() || !reason.starts_with("no `") => {
+                            *why = Some(reason)
+                        }
+                        Err(_) => {}
+                    }
+                }
+                _ => {}
+            }
+        }
+        hits
+    }
+
+    fn finding(&mut self, program: &Program, filter: Filter, moment: Moment) -> Option<Hit> {
+        let (paused, at, info) = (moment.paused, moment.paused.at(), moment.paused.info());
+        let line = |site: u32| program.line(info.sites[site as usize]);
+        let mut first = None;
+        for alarm in paused.alarms().iter().filter(|alarm| alarm.block == moment.block) {
+            let (thread, line) = (lanes::number(alarm.thread, info.launch.block), line(alarm.site));
+            let is_chosen =
+                filter.first(alarm.block, thread / WARP_SIZE, 1 << (thread % WARP_SIZE)).is_some();
+            if is_chosen && self.found.insert((alarm.kind, line)) {
+                let place = line.map(|line| program.place(line) + ": ").unwrap_or_default();
+                let text =
+                    format!("error[{}]: {}\n  {place}{}", alarm.kind, alarm.title, alarm.label);
+                first.get_or_insert(Hit { reason: Reason::Finding(text), thread });
+            }
+        }
+        if let Some(thread) = filter.first(moment.block, at.warp, at.lanes).filter(|_| moment.traps)
+            && self.found.insert(("trap", line(info.user_site(at))))
+        {
+            let message = Panic::of(paused, thread).map(|panic| format!(": {}", panic.message));
+            let text = format!("error[trap]: the kernel panicked{}", message.unwrap_or_default());
+            return Some(Hit { reason: Reason::Finding(text), thread });
+        }
+        first
+    }
+}
+
+impl Reason {
+    /// A line or two on why the launch stands here. `None` after a plain step.
+    pub fn described(&self, view: &View) -> Option<String> {
+        Some(match self {
+            Self::Step => return None,
+            Self::Start => "At the start".into(),
+            Self::ThreadEnded => "The thread has ended".into(),
+            Self::Interrupted => "Paused".into(),
+            Self::Breakpoint(number) => format!("Breakpoint {number}"),
+            Self::Written(number, watched) => {
+                format!("Watchpoint {number}: {} = {}", watched.text, view.read(watched.place))
+            }
+            Self::Finding(text) => text.clone(),
+            Self::End => "At the end, from which you can still go back".into(),
+        })
+    }
+}
