@@ -71,8 +71,7 @@ struct Floats {
 };
 
 // Runs once on fresh values, and holds every element against `expected`.
-template <class Expected>
-void verify(Floats &result, Expected expected, const Run &run) {
+template <class Expected> void verify(Floats &result, Expected expected, const Run &run) {
   result.reset(0);
   run();
   const float *actual = result.data;

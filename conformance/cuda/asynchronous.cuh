@@ -21,9 +21,11 @@ __device__ inline Rows &operator<<(Rows &out, uint4 value) {
   return out << (u64(value.y) << 32 | value.x) << (u64(value.w) << 32 | value.z);
 }
 
-#define COPY(form, to, rest, ...)                                                               \
-  asm volatile("{ .reg .pred odd; setp.ne.u32 odd, %3, 0; cp.async." form " [%0], [%1], " rest \
-               "; }" ::"r"(shared_address(to)), "l"(from), __VA_ARGS__ : "memory")
+#define COPY(form, to, rest, ...)                                                                  \
+  asm volatile("{ .reg .pred odd; setp.ne.u32 odd, %3, 0; cp.async." form " [%0], [%1], " rest     \
+               "; }" ::"r"(shared_address(to)),                                                    \
+               "l"(from), __VA_ARGS__                                                              \
+               : "memory")
 
 KERNEL(copy_lengths) {
   Rows out(buffer);
@@ -110,7 +112,9 @@ KERNEL(copy_pipeline) {
 }
 
 #define MBARRIER(code) asm volatile(code : "+l"(state), "+r"(answer) : "r"(at) : "memory")
-#define ASK(test) MBARRIER("{ .reg .pred p; mbarrier." test "; selp.u32 %1, 1, 0, p; }"); out << answer
+#define ASK(test)                                                                                  \
+  MBARRIER("{ .reg .pred p; mbarrier." test "; selp.u32 %1, 1, 0, p; }");                          \
+  out << answer
 
 // Each thread takes a barrier of its own through its phases.
 KERNEL(barrier_phases) {
@@ -123,7 +127,8 @@ KERNEL(barrier_phases) {
   ASK("test_wait.parity.shared.b64 p, [%2], 1");
   MBARRIER("mbarrier.arrive.noComplete.shared.b64 %0, [%2], 2; mbarrier.pending_count.b64 %1, %0;");
   out << answer;
-  MBARRIER("mbarrier.arrive_drop.noComplete.shared.b64 %0, [%2], 1; mbarrier.pending_count.b64 %1, %0;");
+  MBARRIER(
+      "mbarrier.arrive_drop.noComplete.shared.b64 %0, [%2], 1; mbarrier.pending_count.b64 %1, %0;");
   out << answer;
   MBARRIER("mbarrier.arrive_drop.shared.b64 %0, [%2];");
   ASK("test_wait.shared.b64 p, [%2], %0");

@@ -34,13 +34,13 @@ KERNEL(f16_arithmetic) { half_arithmetic<__half, __half2>(buffer); }
 KERNEL(bf16_arithmetic) { half_arithmetic<__nv_bfloat16, __nv_bfloat162>(buffer); }
 
 // The result of an instruction on one half, and then of the same on a pair.
-#define APPROXIMATE(opcode, Half, Pair)                                                    \
-  {                                                                                        \
-    Pair in(Half(x), Half(-x / 3)), pair;                                                  \
-    Half one;                                                                              \
-    asm(opcode " %0, %1;" : "=h"(*(u16 *)&one) : "h"(*(u16 *)&in.x));                      \
-    asm(opcode "x2 %0, %1;" : "=r"(*(u32 *)&pair) : "r"(*(u32 *)&in));                     \
-    out << float(one) << float(pair.x) << float(pair.y);                                   \
+#define APPROXIMATE(opcode, Half, Pair)                                                            \
+  {                                                                                                \
+    Pair in(Half(x), Half(-x / 3)), pair;                                                          \
+    Half one;                                                                                      \
+    asm(opcode " %0, %1;" : "=h"(*(u16 *)&one) : "h"(*(u16 *)&in.x));                              \
+    asm(opcode "x2 %0, %1;" : "=r"(*(u32 *)&pair) : "r"(*(u32 *)&in));                             \
+    out << float(one) << float(pair.x) << float(pair.y);                                           \
   }
 
 KERNEL(approx_f16) {

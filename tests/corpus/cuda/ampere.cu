@@ -51,7 +51,8 @@ KERNEL copy_not_committed_fixed(const unsigned *in, unsigned *out) {
 }
 
 // With nothing left to fetch there is no newer group, and the last stage is the one left in flight.
-template <bool commit_always> __device__ void two_stages(const unsigned *in, unsigned *out, int steps) {
+template <bool commit_always>
+__device__ void two_stages(const unsigned *in, unsigned *out, int steps) {
   __shared__ unsigned stages[2][32];
   unsigned t = threadIdx.x, sum = 0;
   __pipeline_memcpy_async(&stages[0][t], &in[t], 4);

@@ -9,10 +9,8 @@ KERNEL atomic_of_block_scope_fixed(unsigned *total) { atomicAdd(total, 1); }
 
 // Two counters, which the first warp raises in one go.
 KERNEL atomics_of_two_widths(unsigned *pair) {
-  if (threadIdx.x < 32)
-    atomicAdd(reinterpret_cast<unsigned long long *>(pair), 1ull << 32 | 1);
-  else
-    atomicAdd(pair + 1, 1);
+  if (threadIdx.x < 32) atomicAdd(reinterpret_cast<unsigned long long *>(pair), 1ull << 32 | 1);
+  else atomicAdd(pair + 1, 1);
 }
 
 KERNEL atomics_of_two_widths_fixed(unsigned *pair) {
@@ -145,10 +143,8 @@ DEVICE unsigned count_at_barrier() {
 }
 
 KERNEL reduction_meets_sync(unsigned *out) {
-  if (threadIdx.x < 32)
-    out[threadIdx.x] = count_at_barrier();
-  else
-    __barrier_sync(0);
+  if (threadIdx.x < 32) out[threadIdx.x] = count_at_barrier();
+  else __barrier_sync(0);
 }
 
 KERNEL reduction_meets_sync_fixed(unsigned *out) {
