@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 ROOT = Path(__file__).resolve().parents[2]
-TARGET_SECONDS = {"light": 2.0, "full": 6.0}
+TARGET_SECONDS = {"light": 1.0, "full": 6.0}
 
 
 def next_verdict(output: IO[str], name: str) -> str:

@@ -14,7 +14,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Set up rustc_codegen_nvvm in the cache folder; run it again to resume
+    /// Set up a kernel compiler in the cache folder, by default rustc_codegen_nvvm; run it again to resume
     Install {
         /// Set up the light compiler instead, which takes a minute and compiles current Rust
         #[arg(long)]

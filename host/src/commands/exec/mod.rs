@@ -30,7 +30,7 @@ pub struct Args {
     /// Excuse the findings of one kind in one kernel, as in data-race:histogram
     #[arg(long, value_name = "KIND:KERNEL")]
     allow: Vec<Allowance>,
-    /// Fail if no launch was checked, or if a driver call is not supported
+    /// Fail if no launch was checked, a driver call is not supported, or a module has no PTX
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
