@@ -106,3 +106,36 @@ fn a_panic_stops_with_its_frames_alive() {
         &["the len is 130 but the index is 130", "thread 2 of block 4", "index = 130", "i = 130"],
     );
 }
+
+#[test]
+#[ignore = "needs the light compiler"]
+fn no_name_or_variant_is_taken_for_another() {
+    let words = format!(
+        "debug {KERNELS} lookalikes --grid 1 --block 1 --arg slice:u32:2=5 --arg u32:1=0 --break {}",
+        line("sums")
+    );
+    let commands = ["c", "info locals", "p *values", "who values", "p TABLE"];
+    assert_mentions(
+        &session(&words, &commands).finish().exits(2).stdout,
+        &[
+            "signs = [Below(1), Above(2)]\nfailed = <it has no tag to read>\niter = 0\ncolumn = 0\n",
+            "*values = [5, 5]",
+            "No thread has written values, which is [5, 5]",
+            "which has TABLE_1, TABLE_2,",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs the light compiler"]
+fn a_variable_outlives_a_bounds_check_and_a_pointer_counts_in_its_type() {
+    let words = format!(
+        "debug {KERNELS} totals --grid 1 --block 4 --arg slice:f32:4=iota --arg f32:12=0 \
+         --break {} --print first half sum values.len() mine",
+        line("totals")
+    );
+    let values = &warplab(&words).json(0)["stops"][0]["values"];
+    let numbers = ["first", "half", "sum", "values.len()"].map(|name| &values[name][3]);
+    assert_eq!(json!(numbers), json!([3.0, 1.5, 3.0, 4]));
+    assert_eq!(values["mine"][3]["element"], 3);
+}

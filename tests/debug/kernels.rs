@@ -51,3 +51,43 @@ pub unsafe fn shapes(values: &[u32], given: Pair, out: *mut f32) {
     late = weigh(pair) + weigh(given); // outside
     *mine = late + found.unwrap_or(level) as f32; // last
 }
+
+#[derive(Clone, Copy)]
+#[repr(i16)]
+pub enum Signed {
+    Below(u8) = -2,
+    Above(u8) = 254,
+}
+
+pub mod low {
+    pub static TABLE: [u32; 2] = [1, 2];
+}
+
+pub mod high {
+    pub static TABLE: [u32; 2] = [3, 4];
+}
+
+#[kernel]
+pub unsafe fn lookalikes(values: &[u32], out: *mut u32) {
+    let signs = [Signed::Below(1), Signed::Above(2)];
+    let failed: Result<core::convert::Infallible, u8> = Err(7);
+    for iter in 0..2 {
+        for column in 0..2 {
+            *out += low::TABLE[iter] + high::TABLE[column] + values[0]; // sums
+        }
+    }
+    core::hint::black_box((signs, failed.is_ok()));
+}
+
+#[kernel]
+pub unsafe fn totals(values: &[f32], pairs: *mut Pair) {
+    let t = thread::thread_idx_x() as usize;
+    let first = values[t];
+    let half = values[t] * 0.5;
+    let mut sum = 0.0;
+    for index in 0..3 {
+        sum += values[index];
+    }
+    let mine = pairs.add(t);
+    (*mine).weights = [first + half, sum]; // totals
+}

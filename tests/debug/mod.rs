@@ -44,6 +44,7 @@ fn ptx_with_no_variables_has_lines_registers_and_memory() {
     assert_eq!(stop["values"]["%f2"], of_active(|x| 2.0 * x + 1.0));
     assert_eq!(stop["values"]["arg1[%r0]"], of_active(|x| x));
     assert_eq!(report["buffers"][1]["first"][1], "3.0");
+    assert!(!report.to_string().contains("chosen with"), "{report}");
 }
 
 #[test]
@@ -111,5 +112,7 @@ fn what_is_not_there_gets_a_plain_answer() {
     }
     assert_mentions(&warplab(&format!("{SAXPY} --device gpu")).fails_with("usage"), &["simulator"]);
     assert_mentions(&warplab("debug").fails_with("usage"), &["--grid"]);
+    session(SAXPY, &["display/x arg1[0]"]).finish().exits(2);
+    session(SAXPY, &["watch arg1[0..0]"]).finish().exits(2);
     session(SAXPY, &["print nothing", "continue"]).finish().exits(2);
 }

@@ -3,7 +3,7 @@
 use crate::Answer;
 use crate::dwarf::Variable;
 use crate::expression::Expression;
-use crate::types::{Field, Scalar, Shape, TypeId};
+use crate::types::{Discriminant, Field, Scalar, Shape, Type, TypeId};
 use crate::value::{Element, Value};
 use crate::view::{Frame, View};
 use warplab_sim::memory::{Region, RegionId, Space};
@@ -53,11 +53,7 @@ impl View<'_> {
             let place = match statics.find(|it| it.symbol == *region.name) {
                 Some(found) => Place { address, ty: found.ty, len: None },
                 None => {
-                    let ty = self
-                        .program
-                        .elements
-                        .get(&*region.name)
-                        .map_or(UNTYPED, |&it| TypeId::Scalar(it));
+                    let ty = self.program.elements.get(&*region.name).copied().unwrap_or(UNTYPED);
                     Place {
                         address,
                         ty,
@@ -67,10 +63,18 @@ impl View<'_> {
             };
             (region.size > 0).then_some((name, region.space, place))
         };
-        self.moment.paused.regions().into_iter().filter_map(named).collect()
+        let mut memory: Vec<_> =
+            self.moment.paused.regions().into_iter().filter_map(named).collect();
+        // Statics of different modules or functions may share a name, which then reaches none.
+        let names: Vec<_> = memory.iter().map(|it| it.0.clone()).collect();
+        let count = |names: &[String], name: &String| names.iter().filter(|&it| it == name).count();
+        for (index, name) in names.iter().enumerate().filter(|it| count(&names, it.1) > 1) {
+            memory[index].0 = format!("{name}_{}", count(&names[..=index], name));
+        }
+        memory
     }
 
-    /// `None` for a constant that the compiler made.
+    /// `None` for a thread's stack, and for a constant that the compiler made.
     fn name(&self, region: &Region) -> Option<String> {
         let name = warplab_ptx::variable_name(&region.name).replace(' ', "");
         let is_made_up = ["alloc_", "anon", "__unnamed", "vtable", "_$_", "switch_$_"]
@@ -80,7 +84,7 @@ impl View<'_> {
             RegionId::Shared(index) if name.is_empty() || region.name.contains(' ') => {
                 Some(format!("shared{index}"))
             }
-            RegionId::Frame => Some("stack".into()),
+            RegionId::Frame => None,
             _ => Some(name).filter(|name| !name.is_empty() && !is_made_up),
         }
     }
@@ -179,7 +183,18 @@ impl View<'_> {
                 };
                 return result.map(number).ok_or(format!("{left} {operator} {right} has no value"));
             }
-            Expression::Deref(pointer) => self.part(self.place(pointer)?, 0, None, false)?,
+            Expression::Len(whole) => {
+                let whole = self.referent(self.place(whole)?)?;
+                let no_run = || Err(format!("{} is no slice or array", self.read(whole)));
+                return Ok(number(self.run(whole).unwrap_or_else(no_run)?.len.unwrap_or(0).into()));
+            }
+            Expression::Deref(pointer) => {
+                let pointer = self.place(pointer)?;
+                match self.program.info.types.get(pointer.ty).shape {
+                    Shape::Slice(_) if pointer.len.is_none() => pointer,
+                    _ => self.part(pointer, 0, None, false)?,
+                }
+            }
             Expression::Index(whole, index) => {
                 self.part(self.place(whole)?, self.integer(index)?, None, true)?
             }
@@ -187,10 +202,7 @@ impl View<'_> {
                 self.part(self.place(whole)?, self.integer(first)?, Some(self.integer(end)?), true)?
             }
             Expression::Field(whole, name) => {
-                let mut whole = self.place(whole)?;
-                while let Some(target) = self.pointee(whole) {
-                    whole = target?;
-                }
+                let whole = self.referent(self.place(whole)?)?;
                 let fields = self.parts(whole);
                 let field = fields.iter().find(|field| field.0 == *name).map(|field| field.1);
                 field.ok_or_else(|| format!("{} has no field `{name}`", self.read(whole)))?
@@ -208,6 +220,11 @@ impl View<'_> {
         let Shape::Pointer(ty) = self.program.info.types.get(place.ty).shape else { return None };
         let target = |address| Place { address: address as u64, ty, len: None };
         place.len.is_none().then(|| self.bits(place.address, 8).map(target))
+    }
+
+    /// What lies behind any number of pointers.
+    fn referent(&self, place: Place) -> Answer<Place> {
+        self.pointee(place).map_or(Ok(place), |target| self.referent(target?))
     }
 
     /// An array or a slice, as its elements.
@@ -277,17 +294,24 @@ impl View<'_> {
         &self,
         place: Place,
         tag: Option<Field>,
-        variants: Vec<(Option<u64>, Field)>,
+        variants: Vec<(Option<Discriminant>, Field)>,
     ) -> Answer<Place> {
-        let tag = tag.map(|tag| field_of(place, &tag));
-        let size = tag.map_or(0, |tag| self.size(tag));
+        let Some(tag) = tag.map(|tag| field_of(place, &tag)) else {
+            // DWARF lists the variants that can have no value too, and does not mark them.
+            let [(_, only)] = &variants[..] else { return Err("it has no tag to read".into()) };
+            return Ok(field_of(place, only));
+        };
+        let Type { size, shape, .. } = self.program.info.types.get(tag.ty);
         if size > 8 {
             return Err("its tag is too wide to read".into());
         }
-        let bits = tag.map(|tag| self.bits(tag.address, size)).transpose()?;
-        let numbered =
-            variants.iter().find(|it| it.0.is_some() && it.0.map(|n| low_bytes(n, size)) == bits);
-        let found = numbered.or(variants.iter().find(|it| it.0.is_none() || tag.is_none()));
+        let bits = self.bits(tag.address, size)?;
+        let is_signed = matches!(shape, Shape::Scalar(Scalar::Signed(_)));
+        let fits = |it: Discriminant| {
+            low_bytes(if is_signed { it.signed } else { it.unsigned }, size) == bits
+        };
+        let numbered = variants.iter().find(|it| it.0.is_some_and(fits));
+        let found = numbered.or(variants.iter().find(|it| it.0.is_none()));
         Ok(field_of(place, &found.ok_or("no valid variant")?.1))
     }
 
@@ -340,7 +364,7 @@ impl View<'_> {
     /// With no `target`, it counts in the buffer's own elements.
     fn pointer(&self, address: u64, target: Option<TypeId>) -> Value {
         let element = self.moment.paused.region(self.thread, address).and_then(|region| {
-            let own = self.program.elements.get(&*region.name).map(|&it| TypeId::Scalar(it));
+            let own = self.program.elements.get(&*region.name).copied();
             let ty = own.or(target).unwrap_or(UNTYPED);
             let size = self.program.info.types.get(ty).size.max(1) as i64;
             let offset = region.offset(address);

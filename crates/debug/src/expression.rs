@@ -1,4 +1,4 @@
-//! The little of Rust that `print` takes: names, fields, indices, ranges, `*` and integer sums.
+//! The little of Rust that `print` takes: names, fields, indices, ranges, `len()`, `*` and integer sums.
 
 use crate::Answer;
 
@@ -13,6 +13,7 @@ pub enum Expression {
     Index(Box<Self>, Box<Self>),
     Range(Box<Self>, Box<Self>, Box<Self>),
     Deref(Box<Self>),
+    Len(Box<Self>),
     Arithmetic(Box<Self>, char, Box<Self>),
 }
 
@@ -81,6 +82,8 @@ impl Parser<'_> {
                     false => Expression::Index(whole.into(), first),
                 };
                 self.eat("]").then_some(part)?
+            } else if self.eat(".len()") {
+                Expression::Len(whole.into())
             } else if !self.0.trim_start().starts_with("..") && self.eat(".") {
                 Expression::Field(whole.into(), self.word()?)
             } else {

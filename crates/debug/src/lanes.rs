@@ -36,7 +36,8 @@ pub fn described(mask: Mask) -> String {
     format!("{noun} {}", runs.collect::<Vec<_>>().join(", "))
 }
 
-/// A column for each lane and a row for each name, folded to fit a terminal.
+/// A column for each lane and a row for each name, folded to fit a terminal. A fold with no active
+/// lane is left out.
 pub fn table(rows: &[(&str, Vec<String>)]) -> String {
     let header = ("lane", (0..LANES).map(|lane| lane.to_string()).collect());
     let rows = || std::iter::once(&header).chain(rows);
@@ -45,7 +46,10 @@ pub fn table(rows: &[(&str, Vec<String>)]) -> String {
     let fits = |&count: &usize| margin + count * (width + 1) <= TABLE_WIDTH;
     let count = [32, 16, 8, 4, 2].into_iter().find(fits).unwrap_or(1);
     let mut text = String::new();
-    for first in (0..LANES).step_by(count) {
+    let is_active = |&first: &usize| {
+        rows().skip(1).flat_map(|row| &row.1[first..][..count]).any(|cell| cell != INACTIVE)
+    };
+    for first in (0..LANES).step_by(count).filter(is_active) {
         for (name, cells) in rows() {
             let _ = write!(text, "  {name:margin$}");
             cells[first..][..count].iter().for_each(|cell| _ = write!(text, " {cell:>width$}"));

@@ -11,6 +11,9 @@ use warplab_ptx::{Module, Op};
 use warplab_sim::finding::{Call, Fault, Finding, Source, Stop};
 use warplab_sim::observe::{LaunchInfo, Observer, Order, Paused, Watcher};
 
+/// A limit on steps is raised by this factor for a debug build, which is not optimised.
+pub const STEPS_PER_STEP: u64 = 64;
+
 const SPEAKER: &str = "warplab_panicked";
 const MOST_BYTES: u64 = 4096;
 

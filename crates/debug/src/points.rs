@@ -99,7 +99,11 @@ pub(crate) struct Watched {
 impl Watched {
     pub fn new(view: &View, text: &str) -> Answer<Self> {
         let place = view.place(&Expression::parse(text)?)?;
+        let place = view.run(place).unwrap_or(Ok(place))?;
         let size = view.size(place);
+        if size == 0 {
+            return Err(format!("`{text}` is empty"));
+        }
         let region = view.moment.paused.region(view.thread, place.address);
         let region = region.filter(|it| it.holds(place.address, size));
         let region = region.ok_or(format!("`{text}` is out of bounds"))?;

@@ -1,9 +1,9 @@
 //! PTX that is ready to be debugged, with its lines and its variables.
 
 use crate::Answer;
-use crate::dwarf::DebugInfo;
+use crate::dwarf::{DebugInfo, Variable};
 use crate::flow::{self, Start};
-use crate::types::Scalar;
+use crate::types::{Scalar, Shape, TypeId};
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
@@ -24,7 +24,7 @@ pub struct Program {
     /// To be loaded in place of the module that it was made from.
     pub module: Arc<Module>,
     /// What the buffers hold, by their names. Any other is shown as `u32`.
-    pub elements: HashMap<String, Scalar>,
+    pub(crate) elements: HashMap<String, TypeId>,
     /// Those of the line table or, if there is none, the PTX itself.
     pub(crate) files: Vec<SourceFile>,
     pub(crate) info: DebugInfo,
@@ -32,20 +32,24 @@ pub struct Program {
     starts: Vec<Vec<Option<Start>>>,
     /// Those that the kernel can reach.
     functions: Vec<usize>,
+    kernel: usize,
     /// The kernel's first line.
     entry: Line,
 }
 
 impl Program {
-    /// `ptx` is what `module` was read from. Its variables are read if it is a debug build of ours.
+    /// `ptx` is what `module` was read from. Only a debug build has its variables read, since
+    /// another compiler's DWARF may be anything.
     pub fn new(
         module: &Module,
         kernel: usize,
         ptx: SourceFile,
+        is_debug_build: bool,
         open: &dyn Fn(&str) -> Option<SourceFile>,
     ) -> Answer<Self> {
-        // A stranger's DWARF may be anything, and the debugger works without it.
-        let info = DebugInfo::read(&ptx.text).unwrap_or_default();
+        let info = is_debug_build.then(|| DebugInfo::read(&ptx.text)).transpose();
+        let info = info.map_err(|why| format!("cannot read the debug build's DWARF: {why}"))?;
+        let info = info.unwrap_or_default();
         let (mut module, functions) = (module.clone(), module.reach(kernel).functions);
         let has_lines =
             module.functions[kernel].body.iter().any(|it| it.instructions[0].source.is_some());
@@ -69,10 +73,30 @@ impl Program {
             module.files.clear();
         }
         let (module, elements) = (Arc::new(module), HashMap::new());
-        let mut program = Self { module, elements, files, info, starts, functions, entry: (0, 0) };
+        let mut program =
+            Self { module, elements, files, info, starts, functions, kernel, entry: (0, 0) };
         let entry = program.starts_in(kernel).next();
         program.entry = entry.ok_or("the kernel has no line to stop at")?;
         Ok(program)
+    }
+
+    /// A buffer holds what the kernel's parameter of that name points to, or else `given`.
+    pub fn add_buffer(&mut self, name: &str, given: Scalar) {
+        let (types, code) = (&self.info.types, &self.body(self.kernel).instructions);
+        let is_meant = |it: &&Variable| {
+            it.name == name && code.iter().any(|instruction| it.code.contains(&instruction.line))
+        };
+        let target = |variable: &Variable| match types.get(variable.ty).shape {
+            Shape::Pointer(target) => Some(target),
+            Shape::Slice(start) => match types.get(start).shape {
+                Shape::Pointer(target) => Some(target),
+                _ => None,
+            },
+            _ => None,
+        };
+        let declared = self.info.variables.iter().find(is_meant).and_then(target);
+        let element = declared.filter(|&it| types.get(it).size > 0);
+        self.elements.insert(name.into(), element.unwrap_or(TypeId::Scalar(given)));
     }
 
     pub(crate) fn body(&self, function: usize) -> &Body {

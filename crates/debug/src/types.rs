@@ -64,11 +64,18 @@ pub enum Shape {
     /// The variant with no number is the one for every other value of the tag.
     Enum {
         tag: Option<Field>,
-        variants: Vec<(Option<u64>, Field)>,
+        variants: Vec<(Option<Discriminant>, Field)>,
     },
     /// An enum with no fields.
     Names(Vec<(u64, String)>),
     Opaque,
+}
+
+/// DWARF may write it in fewer bytes than the tag has, and the tag's type says how to widen it.
+#[derive(Clone, Copy, Debug)]
+pub struct Discriminant {
+    pub unsigned: u64,
+    pub signed: u64,
 }
 
 #[derive(Clone, Debug)]

@@ -4,6 +4,7 @@ use crate::types::Scalar;
 use serde::ser::{Serialize, Serializer};
 use serde_json::json;
 use std::fmt;
+use warplab_grid::counted;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -87,7 +88,10 @@ impl fmt::Display for Value {
             Self::Pointer { address: 0, .. } => f.write_str("null"),
             Self::Pointer { address, target: None } => write!(f, "{address:#x}"),
             Self::Pointer { target: Some(Element { buffer, index, bytes, is_inside }), .. } => {
-                let odd = if *bytes == 0 { String::new() } else { format!(" + {bytes} bytes") };
+                let odd = match *bytes {
+                    0 => String::new(),
+                    bytes => format!(" + {}", counted(bytes as u64, "byte")),
+                };
                 let stray = if *is_inside { "" } else { " (out of bounds)" };
                 write!(f, "&{buffer}[{index}]{odd}{stray}")
             }

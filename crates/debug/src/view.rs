@@ -4,6 +4,7 @@ use crate::dwarf::Variable;
 use crate::program::{Line, Program, function_name};
 use crate::timeline::Moment;
 use crate::{Answer, flow, lanes};
+use std::collections::HashSet;
 use warplab_grid::{Dim3, WARP_SIZE};
 use warplab_sim::alu::lanes::{Mask, lanes_of};
 use warplab_sim::finding::who;
@@ -116,9 +117,19 @@ impl<'a> View<'a> {
         let (program, instruction) = (self.program, self.program.instruction(frame.at));
         let Some(source) = instruction.source else { return Vec::new() };
         let mut visible: Vec<(&Variable, bool)> = Vec::new();
+        let mut loops = HashSet::new();
         for variable in
             program.info.variables.iter().filter(|it| it.code.contains(&instruction.line))
         {
+            // rustc declares an `iter` for each `for`, ahead of the user's names on that line.
+            let text = || program.text((frame.line.0, variable.declared_on));
+            if variable.name == "iter"
+                && !variable.is_parameter
+                && text().is_some_and(starts_for_loop)
+                && loops.insert(variable.declared_on)
+            {
+                continue;
+            }
             let is_assigned = variable.slot.as_ref().is_none_or(|slot| {
                 let size = if slot.further.is_empty() {
                     program.info.types.get(variable.ty).size
@@ -138,4 +149,9 @@ impl<'a> View<'a> {
         }
         visible
     }
+}
+
+fn starts_for_loop(line: &str) -> bool {
+    let code = line.split("//").next().unwrap_or_default();
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "for")
 }

@@ -8,9 +8,6 @@ use warplab::internal::Program;
 use warplab_debug::panics;
 use warplab_sim::finding::{Fault, Kind, Last, Stop};
 
-/// Unoptimised code takes many more steps.
-const STEPS_PER_STEP: u64 = 64;
-
 pub fn could_say_more(miss: &Miss) -> bool {
     miss.findings
         .iter()
@@ -29,7 +26,7 @@ pub fn explain(exercise: &Exercise, miss: &mut Miss, checked: &Program, seed: u6
     miss.findings.extend(suspicion);
     panics::explain(&mut miss.findings, &checked.module, |module, watcher| {
         let (program, steps) =
-            (Program { module, ..checked.clone() }, miss.max_steps * STEPS_PER_STEP);
+            (Program { module, ..checked.clone() }, miss.max_steps * panics::STEPS_PER_STEP);
         // If it cannot run, the verdict stands as it is.
         let _ = CaseRun::watch(&program, &exercise.name, &miss.case, seed, steps, watcher);
     });

@@ -45,7 +45,7 @@ const COMMANDS: [[&str; 4]; 29] = [
     ["quit", "q", "", "Leave"],
 ];
 
-pub const TOPICS: [&str; 5] = ["locals", "registers", "memory", "warps", "breakpoints"];
+pub const TOPICS: [&str; 6] = ["locals", "registers", "memory", "warps", "threads", "breakpoints"];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|command| command[0])

@@ -42,7 +42,9 @@ pub fn info(view: &View, points: &Points, topic: &str) -> Answer<String> {
                 })
                 .collect()
         }
-        Some("warps") => (0..view.warps()).flat_map(|warp| groups(view, warp)).collect(),
+        Some("warps" | "threads") => {
+            (0..view.warps()).flat_map(|warp| groups(view, warp)).collect()
+        }
         Some(_) => points.all.iter().map(|it| point(view, it)).collect(),
         None => return Err(format!("`info` shows {}", TOPICS.join(", "))),
     };

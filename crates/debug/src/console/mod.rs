@@ -103,7 +103,11 @@ impl Interpreter {
         };
         let (view, rest) = (stop.view, rest.trim());
         let launch = view.moment.paused.info().launch;
-        let said = match commands::find(word, rest)? {
+        let command = commands::find(word, rest)?;
+        if format.is_some() && !matches!(command, "print" | "lanes") {
+            return Err(format!("`{command}` takes no format; `print` and `lanes` do"));
+        }
+        let said = match command {
             "print" => {
                 format!("{rest} = {}", formatted(view.print(&Expression::parse(rest)?)?, format))
             }
@@ -120,7 +124,7 @@ impl Interpreter {
             "list" => info::list(&view, rest)?,
             "help" => commands::help(),
             "break" => {
-                let (place, who) = rest.split_once(' ').unwrap_or((rest, ""));
+                let (place, who) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
                 let line =
                     view.program.locate(place, view.chosen_frame().ok().map(|it| it.line.0))?;
                 add(stop, Trigger::Line(line), stop.points.filter.narrowed(who, launch)?)

@@ -300,7 +300,7 @@ impl Frontend for Adapter {
     }
 
     fn interrupts(&mut self) -> bool {
-        self.connection.has_any(&["pause", "disconnect"])
+        self.connection.interrupts(&["pause", "disconnect"])
     }
 }
 

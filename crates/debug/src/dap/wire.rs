@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::VecDeque;
 use std::io::{BufRead, Read, Write};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 const MOST_BYTES: u64 = 16 << 20;
 
@@ -48,10 +48,17 @@ impl Connection {
         self.waiting.pop_front().or_else(received)
     }
 
-    /// Whether a request with one of these commands is waiting.
-    pub fn has_any(&mut self, commands: &[&str]) -> bool {
-        self.waiting.extend(self.incoming.try_iter().flatten());
-        self.waiting.iter().any(|request| commands.contains(&&*request.command))
+    /// Whether a request with one of these commands is waiting, or none is and the client has gone.
+    pub fn interrupts(&mut self, commands: &[&str]) -> bool {
+        let has_gone = loop {
+            match self.incoming.try_recv() {
+                Ok(Ok(request)) => self.waiting.push_back(request),
+                Ok(Err(why)) => self.fault = Some(why),
+                Err(why) => break why == TryRecvError::Disconnected,
+            }
+        };
+        has_gone && self.waiting.is_empty()
+            || self.waiting.iter().any(|request| commands.contains(&&*request.command))
     }
 
     pub fn respond(&mut self, request: &Request, body: Answer<Value>) {
@@ -100,4 +107,20 @@ fn read(input: &mut impl BufRead) -> Answer<Option<Request>> {
     let mut bytes = Vec::new();
     input.take(length).read_to_end(&mut bytes).map_err(|why| fault(&why))?;
     serde_json::from_slice(&bytes).map(Some).map_err(|why| fault(&why))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_message_ends_a_running_launch_and_is_kept() {
+        let input = &b"Content-Length: 2\r\n\r\n{}"[..];
+        let mut connection = Connection::new(input, Box::new(std::io::sink()));
+        while !connection.interrupts(&[]) {
+            std::thread::yield_now();
+        }
+        assert!(connection.next().is_none());
+        assert!(connection.fault.unwrap().contains("missing field"));
+    }
 }

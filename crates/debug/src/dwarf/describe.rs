@@ -42,7 +42,7 @@ fn scalar(entry: &Entry, size: u8) -> Option<Scalar> {
 
 fn composite(entry: &Entry, name: &str) -> Shape {
     if let Some(part) = entry.tagged(gimli::DW_TAG_variant_part).next() {
-        let variant = |it: &Entry| Some((it.number(gimli::DW_AT_discr_value), fields(it).pop()?));
+        let variant = |it: &Entry| Some((it.discriminant(), fields(it).pop()?));
         let variants = part.tagged(gimli::DW_TAG_variant).filter_map(variant).collect();
         return Shape::Enum { tag: fields(part).pop(), variants };
     }

@@ -40,7 +40,8 @@ impl<'t> Sections<'t> {
     }
 
     fn value(&mut self, word: &'t str, labels: &HashMap<&str, u64>) -> u64 {
-        if let Ok(number) = word.parse::<i128>() {
+        let (digits, radix) = word.strip_prefix("0x").map_or((word, 10), |digits| (digits, 16));
+        if let Ok(number) = i128::from_str_radix(digits, radix) {
             return number as u64;
         }
         if word.starts_with(".debug_") {

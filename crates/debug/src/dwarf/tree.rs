@@ -1,7 +1,7 @@
 //! DWARF's entries, read with gimli into a tree that can be walked in any order.
 
 use super::sections::Sections;
-use crate::types::TypeId;
+use crate::types::{Discriminant, TypeId};
 use gimli::{AttributeValue, DwAt, DwTag, EndianSlice, LittleEndian, Operation};
 
 type Bytes<'s> = EndianSlice<'s, LittleEndian>;
@@ -69,6 +69,12 @@ impl<'s> Entry<'s> {
             AttributeValue::Sdata(number) => Some(number as u64),
             value => value.udata_value(),
         }
+    }
+
+    pub fn discriminant(&self) -> Option<Discriminant> {
+        let unsigned = self.number(gimli::DW_AT_discr_value)?;
+        let signed = self.raw(gimli::DW_AT_discr_value)?.sdata_value();
+        Some(Discriminant { unsigned, signed: signed.map_or(unsigned, |it| it as u64) })
     }
 
     pub fn ty(&self) -> Option<TypeId> {

@@ -96,6 +96,8 @@ impl Light {
         )?;
         // The comments name the calls that each line was inlined through.
         let mut llc = self.llvm("llc")?;
+        // Or a panic's call would seem to run on into the next block, and mislead the debugger.
+        llc.args(request.debug.then_some("--trap-unreachable"));
         let ptx =
             refusal(llc.args(&machine).args([level, "--asm-verbose", "-o", "-"]).arg(optimised))?;
         match ptx.lines().filter_map(external).find(|name| !SYSTEM_CALLS.contains(name)) {

@@ -3,6 +3,7 @@
 use super::Args;
 use crate::arguments::Arguments;
 use crate::commands::run::{self, Rerun};
+use crate::device::DeviceChoice;
 use crate::failure::Failure;
 use crate::kernels::find::{self, Compiler, NamedKernel};
 use crate::options::Global;
@@ -10,6 +11,7 @@ use crate::render::text::{Page, plain};
 use crate::render::{self, findings};
 use clap::{ArgMatches, Command, FromArgMatches};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use warplab::Device;
 use warplab::internal::{Observed, Program};
 use warplab_debug::{Filter, Points, Scalar, SourceFile, Target};
 use warplab_sim::observe::Watcher;
@@ -69,13 +71,16 @@ impl<'a> Debuggee<'a> {
                 .map(|file| SourceFile { path: file.path, text: file.text.into() })
         };
         let mut program =
-            warplab_debug::Program::new(&ptx.module, index, own, &open).map_err(Failure::Input)?;
+            warplab_debug::Program::new(&ptx.module, index, own, compiler.is_some(), &open)
+                .map_err(Failure::Input)?;
 
         let arguments = Arguments::read(&launch.arguments)?;
         let names = arguments.names(&module, &kernel);
-        program.elements.extend(arguments.arrays().filter_map(|(arg, array)| {
-            Some((names[arg].clone(), Scalar::named(&array.element.to_string())?))
-        }));
+        for (arg, array) in arguments.arrays() {
+            if let Some(element) = Scalar::named(&array.element.to_string()) {
+                program.add_buffer(&names[arg], element);
+            }
+        }
         let filter = Filter { block: args.block_idx, warp: args.warp, lane: args.lane };
         let points = (filter.within(launch.launch()))
             .and_then(|filter| Points::new(&program, filter, &args.breaks, &args.watch))
@@ -85,7 +90,9 @@ impl<'a> Debuggee<'a> {
     }
 
     pub fn load(&self) -> Result<NamedKernel, Failure> {
-        let module = self.global.open_device()?.load_program(self.ptx.clone())?;
+        let arch = if let DeviceChoice::Sim(arch) = self.global.device { arch } else { None };
+        let settings = self.global.sim.settings(arch, "only the simulator can stop a kernel");
+        let module = Device::open_simulator(settings).load_program(self.ptx.clone())?;
         Ok(NamedKernel {
             kernel: module.kernel(&self.launch.kernel)?,
             module,

@@ -105,7 +105,7 @@ fn script(args: &Args, launch: &run::Args, global: &Global) -> Result<ScriptRepo
     let named = debuggee.load()?;
     let Debuggee { program, points, arguments, .. } = debuggee;
     let mut script = Script::new(&program, points, &args.print).map_err(Failure::Input)?;
-    let run = run::launch(launch, global, named, arguments, Some(script.watcher()))?;
+    let run = run::launch(launch, global, named, || Ok(arguments), Some(script.watcher()))?;
     Ok(ScriptReport { recorded: script.finish().map_err(Failure::Input)?, run })
 }
 

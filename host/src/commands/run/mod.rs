@@ -113,7 +113,7 @@ pub fn run(args: &Args, global: &Global) -> Result<RunReport, Failure> {
 
 fn execute(args: &Args, global: &Global) -> Result<RunReport, Failure> {
     let named = NamedKernel::open(&args.path, &args.kernel, &args.compile.options(), global)?;
-    launch(args, global, named, Arguments::read(&args.arguments)?, None)
+    launch(args, global, named, || Arguments::read(&args.arguments), None)
 }
 
 /// With a `debugger`, the kernel is a debug build already.
@@ -121,7 +121,7 @@ pub fn launch(
     args: &Args,
     global: &Global,
     named: NamedKernel,
-    mut arguments: Arguments,
+    read_arguments: impl FnOnce() -> Result<Arguments, Failure>,
     debugger: Option<&mut dyn Watcher>,
 ) -> Result<RunReport, Failure> {
     let NamedKernel { module, mut kernel, compiler } = named;
@@ -131,6 +131,7 @@ pub fn launch(
     kernel.set_cooperative(args.cooperative);
     kernel.check(launch)?;
 
+    let mut arguments = read_arguments()?;
     let results = Results::prepare(&args.results, &mut arguments)?;
     let bound = arguments.bind(&module, &kernel)?;
     let blocks_per_sm = kernel.resident_blocks(args.block.count() as u32, args.shared)?;

@@ -48,8 +48,9 @@ impl<'a> Rerun<'a> {
         let Ok(program) = debug_build.cloned().map_or_else(compile, Ok).map_err(complain) else {
             return;
         };
-        // Unoptimised code takes many more steps, and what it does wrong is known already.
-        let max_steps = self.sim.max_steps.map(|steps| steps.saturating_mul(64));
+        // What the launch does wrong is known already.
+        let max_steps =
+            self.sim.max_steps.map(|steps| steps.saturating_mul(panics::STEPS_PER_STEP));
         let unchecked =
             Self { sim: SimOptions { no_checks: true, max_steps, ..self.sim }, ..*self };
         panics::explain(findings, &program.module, |module, watcher| {
