@@ -53,8 +53,8 @@ def live_buffers(ours: Path, released: Path | None) -> None:
 
 
 def long_kernels(ours: Path) -> None:
-    def endless(kernel: str, step: int) -> str:
-        return f"{kernel} 1 256 f32:16777216=zeros u32=16777216 u32=1 u32={step}"
+    def endless(kernel: str, step: int, fill: str = "zeros") -> str:
+        return f"{kernel} 1 256 f32:16777216={fill} u32=16777216 u32=1 u32={step}"
 
     floats = "f32:10000000"
     header("Kernel", "Verdict", "After", "Target")
@@ -66,7 +66,9 @@ def long_kernels(ours: Path) -> None:
             "ends",
         ),
         ("1,024 threads loop 1,000,000 times", "iterate 1 1024 f32:1024=0.3 u32=1000000", "ends"),
-        ("A loop with no progress", endless("count", 0), "does not end"),
+        # Adding 1 to 1e9 changes no float.
+        ("A loop with no progress", endless("count", 0, "1e9"), "does not end"),
+        ("A stuck counter, while memory changes", endless("count", 0), "was stopped"),
         ("A counter that misses its end", endless("count", 2), "was stopped"),
         ("The same, with random accesses", endless("wander", 2), "was stopped"),
     ):

@@ -16,9 +16,11 @@ const SAMPLE_BYTES: u64 = 1 << 16;
 pub fn reader(mut input: impl Read) -> io::Result<impl Read> {
     let mut sample = Vec::new();
     input.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
-    // The sample must not end inside a character, of UTF-8 or of UTF-16.
-    let whole = sample.iter().rposition(u8::is_ascii).map_or(0, |last| (last + 1) & !1);
-    let detected = disarm::api::detect_encoding(&sample[..whole]);
+    // A sample of a longer file must not end inside a character, of UTF-8 or of UTF-16.
+    let last =
+        sample.iter().rposition(u8::is_ascii).filter(|_| sample.len() as u64 == SAMPLE_BYTES);
+    let detected =
+        disarm::api::detect_encoding(&sample[..last.map_or(sample.len(), |at| (at + 1) & !1)]);
     Ok(DecodeReaderBytesBuilder::new()
         .encoding(Encoding::for_label(detected.label.as_bytes()))
         .bom_override(true)

@@ -94,7 +94,7 @@ fn a_kernel_reads_a_global_that_the_host_set() -> CudaResult<()> {
 fn a_kernel_scales_unified_memory() -> CudaResult<()> {
     let gpu = open(KERNELS)?;
     let (module, stream) = (&gpu.module, &gpu.stream);
-    let data = UnifiedBuffer::from_slice(&[1.0f32, 2.0])?;
+    let mut data = UnifiedBuffer::from_slice(&[1.0f32, 2.0])?;
     // SAFETY: the arguments are the kernel's, and `data` holds that many values.
     unsafe {
         launch!(module.scale_simple<<<1, 2, 0, stream>>>(data.as_unified_ptr(), 3.0f32, data.len()))?
