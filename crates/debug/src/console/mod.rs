@@ -18,6 +18,10 @@ pub trait Terminal: Send {
     /// Whole lines.
     fn write(&mut self, text: &str);
     fn refuse(&mut self, why: &str);
+    /// Whether the user has asked for a pause since the last command or the last such answer.
+    fn interrupts(&mut self) -> bool {
+        false
+    }
 }
 
 pub struct Console<T> {
@@ -68,6 +72,10 @@ impl<T: Terminal> Frontend for Console<T> {
     fn ended(&mut self, summary: &str) -> bool {
         self.terminal.write(summary);
         true
+    }
+
+    fn interrupts(&mut self) -> bool {
+        self.terminal.interrupts()
     }
 }
 

@@ -1,6 +1,7 @@
 //! `warplab debug`: a launch on the simulator, stopped and looked into.
 
 mod editor;
+mod interrupt;
 mod launch;
 mod prompt;
 

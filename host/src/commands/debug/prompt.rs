@@ -1,5 +1,6 @@
 //! Where the debugger's commands come from: `--ex`, a terminal or a pipe.
 
+use super::interrupt::Interrupt;
 use crate::failure::Failure;
 use crate::render;
 use crate::render::ci::github::defused;
@@ -17,6 +18,8 @@ const PROMPT: &str = "(warplab) ";
 pub struct Prompt {
     /// `None` with `--ex`.
     editor: Option<Editor<Words, DefaultHistory>>,
+    /// `None` unless the commands are typed.
+    interrupt: Option<Interrupt>,
     /// What is left of `--ex`, after the command at hand.
     script: VecDeque<String>,
     command: String,
@@ -29,8 +32,13 @@ impl Prompt {
         let editor = script.is_empty().then(|| Editor::with_config(config.build())).transpose();
         let editor = editor
             .map_err(|why| Failure::Environment(format!("cannot open the terminal: {why}")))?;
+        let is_typed = editor.is_some() && io::stdin().is_terminal();
+        let interrupt = is_typed.then(Interrupt::catch).transpose();
+        let interrupt =
+            interrupt.map_err(|why| Failure::Environment(format!("cannot catch Ctrl-C: {why}")))?;
         Ok(Self {
             editor,
+            interrupt,
             script: script.to_vec().into(),
             command: String::new(),
             has_refused: false,
@@ -45,7 +53,7 @@ impl Prompt {
 
 impl Terminal for Prompt {
     fn read(&mut self, commands: &[&str], names: &[String]) -> Option<String> {
-        let is_typed = self.editor.is_some() && io::stdin().is_terminal();
+        let is_typed = self.interrupt.is_some();
         self.command = match &mut self.editor {
             None => self.script.pop_front()?,
             Some(editor) => {
@@ -62,7 +70,13 @@ impl Terminal for Prompt {
         if !is_typed {
             self.write(&format!("{PROMPT}{}\n", self.command));
         }
+        // A Ctrl-C that came too late to pause the last command is not meant for this one.
+        self.interrupts();
         Some(self.command.clone())
+    }
+
+    fn interrupts(&mut self) -> bool {
+        self.interrupt.as_ref().is_some_and(Interrupt::take)
     }
 
     fn write(&mut self, text: &str) {
