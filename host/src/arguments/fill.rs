@@ -1,19 +1,9 @@
 //! The values of a buffer that comes from no file.
 
-use super::Array;
+use super::spec::{Array, Pattern};
 use crate::failure::Failure;
 use crate::memory;
 use warplab_arrays::ElementType;
-
-#[derive(Clone, Copy)]
-pub enum Pattern {
-    /// 0, 1, 2 and so on, wrapping in a narrow integer type.
-    Iota,
-    /// Floats from 0 up to 1, and integers from 0 to 99.
-    Random,
-    /// These bits in every element.
-    Each(u64),
-}
 
 pub struct Fill {
     pattern: Pattern,

@@ -11,6 +11,7 @@ use crate::failure::Failure;
 use crate::{memory, parse};
 use fill::Fill;
 use signature::Word;
+pub use spec::Array;
 use spec::{Contents, Form};
 use std::path::Path;
 use warplab::internal::Arg;
@@ -50,14 +51,6 @@ enum Initial {
     Nothing,
     Fill(Fill),
     Bytes(Vec<u8>),
-}
-
-/// What a buffer holds.
-#[derive(Clone)]
-pub struct Array {
-    pub element: ElementType,
-    /// As NumPy gives it.
-    pub shape: Vec<u64>,
 }
 
 impl Array {

@@ -1,11 +1,9 @@
 //! The forms of `--arg`.
 
-use super::Array;
-use super::fill::Pattern;
-use crate::parse;
 use std::path::PathBuf;
 use std::str::FromStr;
 use warplab_arrays::ElementType;
+use warplab_grid::parse;
 
 const FORMS: &str = "write a scalar as i32=5, and a buffer as f32:1000=zeros or @data.npy";
 const FILLS: &str = "a buffer is filled with iota, zeros, random, uninit, a number or @FILE";
@@ -33,6 +31,24 @@ pub(super) enum Contents {
         element: Option<ElementType>,
         len: Option<u64>,
     },
+}
+
+/// What a buffer holds.
+#[derive(Clone)]
+pub struct Array {
+    pub element: ElementType,
+    /// As NumPy gives it.
+    pub shape: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Pattern {
+    /// 0, 1, 2 and so on, wrapping in a narrow integer type.
+    Iota,
+    /// Floats from 0 up to 1, and integers from 0 to 99.
+    Random,
+    /// These bits in every element.
+    Each(u64),
 }
 
 impl ArgSpec {
