@@ -50,6 +50,9 @@ pub struct Progress {
     pub blocks: u64,
     /// The launches that have not ended.
     pub running: u64,
+    pub calls: u64,
+    /// The processes that are between calls, and have results that they have not waited for.
+    pub keeping_results: u64,
 }
 
 /// A call that failed.

@@ -29,7 +29,7 @@ pub fn whole(cuda: &Cuda) {
     memory::pools(cuda);
     memory::arrays(cuda);
     streams::orders(cuda);
-    streams::a_host_function_holds_up_its_stream_alone(cuda);
+    super::host_functions::one_holds_up_its_stream_alone(cuda);
     graphs::by_hand(cuda, context);
     graphs::captured(cuda);
     look_ups(cuda);

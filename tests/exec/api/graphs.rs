@@ -3,7 +3,7 @@
 use super::contract::INVALID_VALUE;
 use super::cuda::{Cuda, OUT, at, at_mut};
 use super::streams::{Bench, messages, started};
-use super::under_exec_exits;
+use super::{under_exec, under_exec_exits};
 use crate::support::assert_mentions;
 
 const THREAD_LOCAL: u64 = 1;
@@ -82,4 +82,35 @@ fn a_missing_edge_is_a_race() {
         assert_eq!(report["findings"][0]["launches"], 2);
         assert_mentions(&report["findings"][0]["help"].to_string(), &["add a dependency"]);
     });
+}
+
+#[test]
+fn a_clone_can_update_an_executable_until_its_edges_differ() {
+    let steps = |cuda: &Cuda| {
+        let (bench, graph) = (started(cuda), cuda.ok("cuGraphCreate", &[OUT, 0]));
+        add_advance(cuda, &bench, graph, &[]);
+        let clone = cuda.ok("cuGraphClone", &[OUT, graph]);
+        let executable = cuda.ok("cuGraphInstantiateWithFlags", &[OUT, graph, 0]);
+        cuda.same(cuda.ok("cuGraphExecUpdate", &[executable, clone, 0, OUT]), 0);
+        add_advance(cuda, &bench, clone, &[]);
+        cuda.same(cuda.gives(910, "cuGraphExecUpdate", &[executable, clone, 0, OUT]), 2);
+        cuda.ok("cuGraphLaunch", &[executable, 0]);
+    };
+    under_exec("", steps, |report| assert_eq!(report["launches"], 1));
+}
+
+#[test]
+fn scratch_memory_goes_with_the_last_graph_that_uses_it() {
+    let steps = |cuda: &Cuda| {
+        let stream = started(cuda).streams[0];
+        let free_bytes = || cuda.ok("cuMemGetInfo_v2", &[OUT, at_mut(&mut 0u64)]);
+        let before = free_bytes();
+        cuda.ok("cuStreamBeginCapture_v2", &[stream, THREAD_LOCAL]);
+        let scratch = cuda.ok("cuMemAllocAsync", &[OUT, 1 << 20, stream]);
+        cuda.ok("cuMemsetD8Async", &[scratch, 0, 4, stream]);
+        cuda.ok("cuMemFreeAsync", &[scratch, stream]);
+        launch_twice(cuda, cuda.ok("cuStreamEndCapture", &[stream, OUT]), stream);
+        cuda.same(free_bytes(), before);
+    };
+    under_exec("", steps, |report| assert_eq!(report["unreleased"]["allocations"], 1));
 }

@@ -3,6 +3,7 @@
 mod contract;
 mod cuda;
 mod graphs;
+mod host_functions;
 mod limits;
 mod memory;
 mod streams;
@@ -39,7 +40,7 @@ fn start(cuda: &Cuda) {
 #[test]
 fn the_simulator_keeps_the_contract() {
     under_exec("--allow trap:stop", contract::whole, |report| {
-        assert_eq!(report["kernels"], json!({ "advance": 25, "follow": 3, "stop": 1 }));
+        assert_eq!(report["kernels"], json!({ "advance": 26, "follow": 3, "stop": 1 }));
         assert_eq!(report["findings"][0]["source"]["file"], "tests/exec/api/kernels.ptx");
         assert_mentions(&report["notices"].to_string(), &["event times are not a GPU's"]);
     });
@@ -59,6 +60,7 @@ fn what_the_simulator_lacks_is_refused_and_named() {
         start(cuda);
         cuda.gives(801, "cuMemCreate", &[OUT, 0]);
         cuda.gives(801, "cuGetExportTable", &[OUT, 0]);
+        cuda.gives(801, "cuStreamWaitEvent", &[0, cuda.ok("cuEventCreate", &[OUT, 0]), 1]);
         cuda.gives(209, "cuModuleLoadData", &[OUT, at(b"\x7fELF\x02\0")]);
         let ptx = contract::PTX.replace("trap;", "wgmma.fence.sync.aligned;");
         let module = cuda.ok("cuModuleLoadData", &[OUT, at(&*ptx)]);
@@ -117,8 +119,10 @@ fn a_fatbin_that_is_damaged_or_too_new_is_refused() {
         start(cuda);
         let mut fatbin = include_bytes!("zstd.fatbin").to_vec();
         cuda.gives(209, "cuModuleLoadData", &[OUT, at(&*fatbin)]);
-        fatbin[25] = 0xff;
-        cuda.gives(200, "cuModuleLoadData", &[OUT, at(&*fatbin)]);
+        for size_byte in [25, 13] {
+            fatbin[size_byte] = 0xff;
+            cuda.gives(200, "cuModuleLoadData", &[OUT, at(&*fatbin)]);
+        }
     };
     under_exec("--device sim:sm_70", steps, |report| {
         assert_mentions(

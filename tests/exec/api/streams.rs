@@ -1,16 +1,16 @@
 //! The order that streams give, and the races where they give none.
 
 use super::contract::PTX;
-use super::cuda::{Cuda, OUT, at, at_mut};
+use super::cuda::{Cuda, OUT, at};
 use super::{start, under_exec, under_exec_exits};
 use crate::support::assert_mentions;
 use serde_json::{Value, json};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::ffi::CStr;
 
 /// Two non-blocking streams, and four words of zeros for `advance` to add 5 to.
 pub struct Bench<'a> {
     cuda: &'a Cuda,
+    module: u64,
     pub kernel: u64,
     pub streams: [u64; 2],
     pub data: u64,
@@ -23,7 +23,13 @@ impl<'a> Bench<'a> {
         cuda.ok("cuMemcpyHtoD_v2", &[data, at(&[0u32; 4]), 16]);
         cuda.ok("cuCtxSynchronize", &[]);
         let kernel = cuda.ok("cuModuleGetFunction", &[OUT, module, at(c"advance")]);
-        Self { cuda, kernel, streams: [(); 2].map(|()| cuda.ok("cuStreamCreate", &[OUT, 1])), data }
+        Self {
+            cuda,
+            module,
+            kernel,
+            streams: [(); 2].map(|()| cuda.ok("cuStreamCreate", &[OUT, 1])),
+            data,
+        }
     }
 
     /// Advances two words.
@@ -31,6 +37,13 @@ impl<'a> Bench<'a> {
     pub fn advance(&self, stream: u64, data: u64) {
         let arguments = [at(&1u32), at(&data)];
         self.cuda.ok("cuLaunchKernel", &[self.kernel, 1, 1, 1, 2, 1, 1, 0, stream, at(&arguments)]);
+    }
+
+    /// Launches one thread.
+    fn launch(&self, kernel: &CStr, stream: u64, arguments: &[u64]) {
+        let kernel = self.cuda.ok("cuModuleGetFunction", &[OUT, self.module, at(kernel)]);
+        let each: Vec<_> = arguments.iter().map(at).collect();
+        self.cuda.ok("cuLaunchKernel", &[kernel, 1, 1, 1, 1, 1, 1, 0, stream, at(&*each)]);
     }
 
     pub fn follow(&self, later: u64, earlier: u64) {
@@ -73,23 +86,6 @@ pub fn orders(cuda: &Cuda) {
     cuda.ok("cuStreamDestroy_v2", &[a]);
     cuda.ok("cuCtxSynchronize", &[]);
     cuda.ok("cuMemFree_v2", &[data]);
-}
-
-pub fn a_host_function_holds_up_its_stream_alone(cuda: &Cuda) {
-    extern "C" fn wait((signal, came): &mut (Receiver<()>, bool)) {
-        *came = signal.recv_timeout(Duration::from_secs(60)).is_ok();
-    }
-    let bench = Bench::new(cuda);
-    let Bench { streams: [a, _], data, .. } = bench;
-    bench.advance(a, data);
-    let (go, signal) = channel();
-    let mut state = (signal, false);
-    cuda.ok("cuLaunchHostFunc", &[a, wait as *const () as u64, at_mut(&mut state)]);
-    bench.advance(a, data);
-    cuda.gives(600, "cuStreamQuery", &[a]);
-    go.send(()).unwrap();
-    cuda.ok("cuStreamSynchronize", &[a]);
-    cuda.same((state.1, cuda.read(data)), (true, [10, 10]));
 }
 
 #[test]
@@ -143,29 +139,6 @@ fn copies_fills_and_frees_race_too() {
 }
 
 #[test]
-fn work_that_was_held_up_races_all_the_same() {
-    extern "C" fn wait(signal: &Receiver<()>) {
-        signal.recv().unwrap();
-    }
-    let steps = |cuda: &Cuda| {
-        let (bench, (go, signal)) = (started(cuda), channel::<()>());
-        let Bench { streams: [a, b], data, .. } = bench;
-        let mut value = 3u32;
-        cuda.ok("cuLaunchHostFunc", &[a, wait as *const () as u64, at(&signal)]);
-        cuda.ok("cuMemcpyHtoDAsync_v2", &[data, at_mut(&mut value), 4, a]);
-        *std::hint::black_box(&mut value) = 4;
-        bench.advance(b, data);
-        cuda.ok("cuStreamSynchronize", &[b]);
-        go.send(()).unwrap();
-        cuda.ok("cuCtxSynchronize", &[]);
-        cuda.same(cuda.read(data), [3, 5]);
-    };
-    under_exec_exits(1, "", steps, |report| {
-        assert_eq!(messages(&report), ["cuMemcpyHtoDAsync_v2 and `advance` race on `data`"]);
-    });
-}
-
-#[test]
 fn the_host_sees_results_only_once_it_has_waited_for_them() {
     let steps = |cuda: &Cuda| {
         let bench = started(cuda);
@@ -202,5 +175,92 @@ fn event_times_count_the_launches_on_the_longest_chain() {
     };
     under_exec("", steps, |report| {
         assert_mentions(&report["notices"].to_string(), &["not a GPU's"])
+    });
+}
+
+#[test]
+fn waiting_for_an_earlier_write_does_not_undo_a_later_one() {
+    let steps = |cuda: &Cuda| {
+        let (bench, counter) = (started(cuda), cuda.ok("cuMemAllocManaged", &[OUT, 4, 1]));
+        let [a, b] = bench.streams;
+        bench.launch(c"count", a, &[counter]);
+        bench.launch(c"count", b, &[counter]);
+        cuda.ok("cuStreamSynchronize", &[b]);
+        bench.launch(c"count", b, &[counter]);
+        cuda.ok("cuStreamSynchronize", &[a]);
+        cuda.same(cuda.peek(counter), [2]);
+        cuda.ok("cuStreamSynchronize", &[b]);
+        cuda.same(cuda.peek(counter), [3]);
+    };
+    under_exec("", steps, |report| assert_eq!(report["findings"], json!([])));
+}
+
+fn announce_and_go_on(cuda: &Cuda, fence: u64) {
+    let (bench, flag) = (started(cuda), cuda.ok("cuMemAllocManaged", &[OUT, 4, 1]));
+    bench.launch(c"announce", bench.streams[0], &[bench.data, flag, fence]);
+    cuda.same(cuda.peek(flag), [1]);
+    bench.advance(bench.streams[1], bench.data);
+}
+
+#[test]
+fn a_flag_after_a_fence_orders_what_the_host_does_next() {
+    let steps = |cuda: &Cuda| announce_and_go_on(cuda, 1);
+    under_exec("", steps, |report| assert_eq!(report["findings"], json!([])));
+}
+
+#[test]
+fn a_flag_with_no_fence_orders_nothing() {
+    under_exec_exits(
+        1,
+        "",
+        |cuda| announce_and_go_on(cuda, 0),
+        |report| {
+            assert_eq!(messages(&report), ["`announce` and `advance` race on `data`"]);
+        },
+    );
+}
+
+#[test]
+fn a_fill_or_the_free_of_pooled_memory_waits_for_no_launch() {
+    let steps = |cuda: &Cuda| {
+        let bench = started(cuda);
+        let Bench { streams: [a, _], data, .. } = bench;
+        bench.advance(0, data);
+        cuda.ok("cuMemsetD8_v2", &[data + 8, 0, 8]);
+        bench.launch(c"count", a, &[data + 8]);
+        bench.advance(a, data);
+        let pooled = cuda.ok("cuMemAllocAsync", &[OUT, 8, 0]);
+        cuda.ok("cuMemsetD8_v2", &[pooled, 0, 8]);
+        cuda.ok("cuCtxSynchronize", &[]);
+        bench.advance(0, pooled);
+        cuda.ok("cuMemFree_v2", &[pooled]);
+    };
+    under_exec_exits(1, "", steps, |report| {
+        assert_eq!(
+            messages(&report),
+            ["`advance` and `advance` race on `data`", "`advance` and cuMemFree_v2 race on `data`"]
+        );
+    });
+}
+
+#[test]
+fn each_thread_has_a_default_stream_of_its_own() {
+    let steps = |cuda: &Cuda| {
+        let bench = started(cuda);
+        let fill = |cuda: &Cuda, data| cuda.ok("cuMemsetD8Async_ptsz", &[data, 0, 4, 0]);
+        let data = bench.data;
+        fill(cuda, data);
+        let other = std::thread::spawn(move || {
+            Cuda::with(|cuda| {
+                start(cuda);
+                fill(cuda, data);
+            });
+        });
+        other.join().unwrap();
+    };
+    under_exec_exits(1, "", steps, |report| {
+        assert_eq!(report["findings"].as_array().unwrap().len(), 1);
+        let notes = report["findings"][0]["notes"].to_string();
+        assert_eq!(notes.matches("'s default stream").count(), 2, "{notes}");
     });
 }

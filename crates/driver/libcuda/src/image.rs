@@ -15,6 +15,7 @@ const ERROR_LOG: u32 = 5;
 const FATBIN: &[u8] = b"\x50\xed\x55\xba";
 const WRAPPER: &[u8] = b"\xb1\x43\x62\x46";
 const FATBIN_HEADER: u64 = 16;
+const MOST_FATBIN_BYTES: u64 = 1 << 30;
 
 #[derive(Clone)]
 pub struct Image {
@@ -29,7 +30,13 @@ impl Image {
         let second_word = |memory: Host| {
             Ok::<_, Refusal>(memory.at(8).read(8)?.try_into().map_or(0, u64::from_le_bytes))
         };
-        let fatbin = |memory: Host| memory.read(second_word(memory)?.saturating_add(FATBIN_HEADER));
+        let fatbin = |memory: Host| match second_word(memory)? {
+            size @ ..=MOST_FATBIN_BYTES => memory.read(size + FATBIN_HEADER),
+            _ => Err(Refusal::new(
+                code::INVALID_IMAGE,
+                "the fatbin is damaged, or larger than 1 GiB",
+            )),
+        };
         let bytes = match text.bytes()? {
             start if start.starts_with(FATBIN) => fatbin(text.as_memory())?,
             start if start.starts_with(WRAPPER) => {

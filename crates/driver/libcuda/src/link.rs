@@ -3,7 +3,7 @@
 use crate::entry::{Entry, entries, not_supported};
 use crate::image::{Image, Options};
 use crate::pointer::{Host, Out, Text};
-use crate::protocol::{Answer, Handle, Refusal, Request::*, code};
+use crate::protocol::{Answer, Bytes, Handle, Refusal, Request::*, code};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -53,8 +53,7 @@ fn add(call: &Entry, link: Handle, kind: u32, image: Image) -> Answer<()> {
             if !HOLD_PTX.contains(&kind) || !link.ptx.is_empty() {
                 return Err(not_supported("linking: give one piece of PTX, and nothing else"));
             }
-            // Only to hear of a mistake in it now.
-            call.tell(UnloadModule { module: image.clone().load_library(call)? })
+            call.tell(CheckModule { image: Bytes(image.bytes.clone()), path: image.path.clone() })
         };
         // A log's size is replaced with the bytes that it holds, so only a failure may write it.
         compile().or_else(|refusal| link.options.logging(|| Err(refusal)))?;

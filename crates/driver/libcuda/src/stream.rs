@@ -1,6 +1,6 @@
 //! Streams and events.
 
-use crate::entry::{Entry, entries};
+use crate::entry::{Entry, entries, not_supported};
 use crate::pointer::{Out, null};
 use crate::protocol::{Answer, Handle, HostFunction, Request::*, Task};
 
@@ -29,7 +29,9 @@ entries! { call;
     cuStreamGetDevice | cuStreamGetDevice_ptsz(stream: Handle, device: Out<u32>) => {
         device.set(|| call.tell(Stream { stream }).map(|()| 0))
     };
-    cuStreamWaitEvent | cuStreamWaitEvent_ptsz(stream: Handle, event: Handle) => call.tell(WaitForEvent { event, stream });
+    cuStreamWaitEvent | cuStreamWaitEvent_ptsz(stream: Handle, event: Handle, flags: u32) => {
+        within_graph(flags).and_then(|()| call.tell(WaitForEvent { event, stream }))
+    };
     // The second names add a way to wait, which changes no result.
     cuLaunchHostFunc | cuLaunchHostFunc_ptsz | cuLaunchHostFunc_v2 | cuLaunchHostFunc_v2_ptsz(
         stream: Handle, address: u64, data: u64
@@ -40,8 +42,9 @@ entries! { call;
 
     cuEventCreate(event: Out<Handle>, flags: u32) => event.set(|| call.value(CreateEvent { flags }));
     cuEventDestroy | cuEventDestroy_v2(event: Handle) => call.tell(DestroyEvent { event });
-    cuEventRecord | cuEventRecord_ptsz | cuEventRecordWithFlags | cuEventRecordWithFlags_ptsz(event: Handle, stream: Handle) => {
-        call.tell(RecordEvent { event, stream })
+    cuEventRecord | cuEventRecord_ptsz(event: Handle, stream: Handle) => call.tell(RecordEvent { event, stream });
+    cuEventRecordWithFlags | cuEventRecordWithFlags_ptsz(event: Handle, stream: Handle, flags: u32) => {
+        within_graph(flags).and_then(|()| call.tell(RecordEvent { event, stream }))
     };
     cuEventSynchronize(event: Handle) => call.tell(SynchronizeEvent { event, wait: true });
     cuEventQuery(event: Handle) => call.tell(SynchronizeEvent { event, wait: false });
@@ -55,6 +58,11 @@ pub fn host_task(address: u64, data: u64, callback_in: Option<Handle>) -> Answer
     let (is_callback, stream) = (callback_in.is_some(), callback_in.unwrap_or(0));
     let function = HostFunction { address, data, is_callback, stream };
     if address == 0 { Err(null()) } else { Ok(Task::Host { function }) }
+}
+
+/// The only flag of a record or a wait makes it a node of the graph that is being captured.
+fn within_graph(flags: u32) -> Answer<()> {
+    if flags == 0 { Ok(()) } else { Err(not_supported("events that are external to a graph")) }
 }
 
 fn fact(call: &Entry, stream: Handle, index: usize) -> Answer<u64> {

@@ -97,6 +97,8 @@ variants! {
 
         /// `path` is empty for an image that came from memory. A library belongs to no context.
         LoadModule { image: Bytes, path: String, library: bool },
+        /// Only to hear of a mistake in it.
+        CheckModule { image: Bytes, path: String },
         UnloadModule { module: Handle },
         Function { module: Handle, name: String },
         Global { module: Handle, name: String },
@@ -218,7 +220,7 @@ record! {
 }
 
 variants! {
-    /// What a context remembers. None of it changes how a kernel runs.
+    /// What a context remembers. Only the stack's and the heap's limits change how a kernel runs.
     #[derive(Clone, Copy, Eq, Hash)]
     Setting { Flags {}, Cache {}, SharedBanks {}, Limit { limit: u32 }, }
 }

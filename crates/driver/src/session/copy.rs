@@ -54,6 +54,16 @@ impl Copy {
         let is_empty = self.to.size[0] == 0;
         !is_empty && on_host(self.to) && (self.to.memory == Memory::Pageable || on_host(self.from))
     }
+
+    pub fn stays_on_device(&self) -> bool {
+        [self.to.memory, self.from.memory] == [Memory::Device; 2]
+    }
+}
+
+impl Fill {
+    pub fn stays_on_device(&self) -> bool {
+        self.to.memory == Memory::Device
+    }
 }
 
 impl End {

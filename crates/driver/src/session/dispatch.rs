@@ -66,6 +66,7 @@ impl Session {
             LoadModule { image, path, library } => {
                 self.load_module(&image.0, &path, library).map(one)
             }
+            CheckModule { image, path } => self.check_module(&image.0, &path).map(done),
             UnloadModule { module } => self.unload_module(module).map(done),
             Function { module, name } => self.function(module, &name).map(one),
             Global { module, name } => self.global(module, &name).map(several),
@@ -158,9 +159,7 @@ impl Session {
                 self.update_executable(executable, graph).map(one)
             }
             ExecutableFlags { executable } => Ok(one(self.executables.get(executable)?.flags)),
-            DestroyExecutable { executable } => {
-                self.executables.remove(executable).map(drop).map(done)
-            }
+            DestroyExecutable { executable } => self.destroy_executable(executable).map(done),
             LaunchGraph { executable, stream } => self.launch_graph(executable, stream).map(done),
         }
     }

@@ -134,7 +134,33 @@ impl Session {
         if self.captures.is_filling(graph) {
             return Err(Refusal::new(code::ILLEGAL_STATE, "the graph is still being captured"));
         }
-        self.graphs.remove(graph).map(drop)
+        let nodes = self.graphs.remove(graph)?.0;
+        self.discard_scratch(nodes.values().map(|node| &node.work))
+    }
+
+    pub(super) fn destroy_executable(&mut self, executable: Handle) -> Answer<()> {
+        let steps = self.executables.remove(executable)?.steps;
+        self.discard_scratch(steps.iter().map(|step| &step.work))
+    }
+
+    /// Gives back what a destroyed graph both allocated and freed, unless a twin or held work may still use it.
+    fn discard_scratch<'a>(&mut self, work: impl Iterator<Item = &'a Work> + Clone) -> Answer<()> {
+        let allocated = |work: &Work| match work {
+            Work::Allocate(address) => Some(*address),
+            _ => None,
+        };
+        let mut scratch: BTreeSet<_> = work.clone().filter_map(allocated).collect();
+        scratch
+            .retain(|own| work.clone().any(|it| matches!(it, Work::Free(freed) if freed == own)));
+        if scratch.is_empty() || !self.timeline.is_idle() {
+            return Ok(());
+        }
+        let nodes = self.graphs.iter_mut().flat_map(|(_, graph)| graph.0.values());
+        let steps = self.executables.iter_mut().flat_map(|(_, executable)| &executable.steps);
+        let others = nodes.map(|node| &node.work).chain(steps.map(|step| &step.work));
+        (&scratch - &others.filter_map(allocated).collect())
+            .into_iter()
+            .try_for_each(|address| self.discard_captured(address))
     }
 
     pub(super) fn add_node(

@@ -1,24 +1,16 @@
 //! The program's memory that the device can reach: page-locked, registered or managed.
 //!
-//! What work writes there is kept back until the host waits for that work, so a host that reads too
-//! early sees the old bytes, every time. Later work reads through what is kept back.
-//!
 //! A kernel uses a mirror at the same address, which is filled before each launch. Only memory
 //! whose address has gone to the device has one, so staging buffers cost nothing.
 
 use super::Session;
 use super::client::chunks;
 use super::footprint::{Footprint, Reach, Touch};
-use super::order::{Clock, Stamp};
 use super::work::Issued;
 use crate::Action;
 use crate::protocol::{Answer, Handle, HostKind, Message, Refusal, code};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-/// Past either of these, the oldest results arrive unasked, as they would on a GPU.
-const MOST_DELIVERIES: usize = 1024;
-const MOST_BYTES_KEPT: u64 = 1 << 30;
 
 pub struct HostRegion {
     pub bytes: u64,
@@ -28,19 +20,11 @@ pub struct HostRegion {
     pub name: Arc<str>,
 }
 
-/// What one piece of work wrote: addresses, and the bytes for each.
-struct Delivery {
-    stamp: Stamp,
-    writes: Vec<(u64, Vec<u8>)>,
-    bytes: u64,
-}
-
 #[derive(Default)]
 pub struct HostMemory {
     regions: BTreeMap<u64, HostRegion>,
     /// Those whose address the device has seen.
     reachable: BTreeSet<u64>,
-    deliveries: VecDeque<Delivery>,
 }
 
 impl HostMemory {
@@ -146,13 +130,7 @@ impl Session {
     /// The bytes as the device sees them.
     pub(super) fn read_host(&mut self, address: u64, count: u64) -> Answer<Vec<u8>> {
         let mut bytes = self.client.load(address, count)?;
-        for (at, written) in self.host_memory.deliveries.iter().flat_map(|kept| &kept.writes) {
-            let (start, end) = (address.max(*at), (address + count).min(at + written.len() as u64));
-            if start < end {
-                bytes[(start - address) as usize..(end - address) as usize]
-                    .copy_from_slice(&written[(start - at) as usize..(end - at) as usize]);
-            }
-        }
+        self.kept.overlay(address, &mut bytes);
         Ok(bytes)
     }
 
@@ -162,30 +140,10 @@ impl Session {
         bytes: Vec<u8>,
         issued: &Issued,
     ) -> Answer<()> {
-        if issued.is_synchronous {
-            return self.client.store(address, bytes);
+        match issued.is_synchronous {
+            true => self.kept.store(address, bytes, &mut self.client),
+            false => self.kept.keep(issued.stamp, address, bytes, &mut self.client),
         }
-        let deliveries = &mut self.host_memory.deliveries;
-        if deliveries.back().is_none_or(|last| last.stamp.number != issued.stamp.number) {
-            while deliveries.len() >= MOST_DELIVERIES
-                || deliveries.iter().map(|kept| kept.bytes).sum::<u64>() > MOST_BYTES_KEPT
-            {
-                deliveries.pop_front().expect("there are too many").send(&mut self.client)?;
-            }
-            deliveries.push_back(Delivery { stamp: issued.stamp, writes: Vec::new(), bytes: 0 });
-        }
-        let delivery = deliveries.back_mut().expect("it is there now");
-        delivery.bytes += bytes.len() as u64;
-        delivery.writes.push((address, bytes));
-        Ok(())
-    }
-
-    /// Lets the host see what the work of `clock` wrote.
-    pub(super) fn deliver(&mut self, clock: &Clock) -> Answer<()> {
-        let all = std::mem::take(&mut self.host_memory.deliveries).into_iter();
-        let (due, kept): (VecDeque<_>, _) = all.partition(|delivery| clock.covers(delivery.stamp));
-        self.host_memory.deliveries = kept;
-        due.into_iter().try_for_each(|delivery| delivery.send(&mut self.client))
     }
 
     /// Fills the mirror of all that a kernel with these parameters could reach.
@@ -239,15 +197,7 @@ impl Session {
             // It has no mirror if no launch has followed.
             drop(self.simulator.free(start));
         }
-        for delivery in &mut self.host_memory.deliveries {
-            delivery.writes.retain(|(at, _)| !(start..start + region.bytes).contains(at));
-        }
+        self.kept.supersede(start..start + region.bytes);
         Some(region)
-    }
-}
-
-impl Delivery {
-    fn send(self, client: &mut super::Client) -> Answer<()> {
-        self.writes.into_iter().try_for_each(|(address, bytes)| client.store(address, bytes))
     }
 }

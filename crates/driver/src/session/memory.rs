@@ -1,7 +1,9 @@
 //! Allocations on the device.
 
 use super::Session;
-use super::work::Work;
+use super::order::Clock;
+use super::table::new_handle;
+use super::work::{Site, Work};
 use crate::protocol::{Address, Answer, Handle, HostKind, ON_DEVICE, ON_HOST, Refusal, code};
 use std::sync::Arc;
 
@@ -10,7 +12,7 @@ pub struct Allocation {
     bytes: u64,
     /// 0 if it came from none.
     pool: Handle,
-    /// A graph allocates it anew at each launch, so it stays until its context goes.
+    /// A graph allocates it anew at each launch, so it stays while any graph does so.
     is_captured: bool,
     /// The program has freed it, though that work may still be held up.
     is_released: bool,
@@ -44,10 +46,25 @@ impl Session {
 
     /// Like every release, it goes ahead in a context that has faulted, and still reports the fault.
     pub(super) fn free(&mut self, address: Address) -> Answer<()> {
+        let is_pooled = self.allocations.get(&address).is_some_and(|own| own.pool != 0);
         match self.owner_to_free(address)? {
+            Some(context) if is_pooled && self.check_context(context).is_ok() => {
+                self.free_unordered(context, address)
+            }
             Some(context) => self.free_in(context, address),
             None => Ok(()),
         }
+    }
+
+    /// CUDA waits for nothing before it frees memory from a pool.
+    fn free_unordered(&mut self, context: Handle, address: Address) -> Answer<()> {
+        self.check_outside_capture()?;
+        self.drain(context)?;
+        let stream = self.default_stream(context, None);
+        let site = Site { lane: new_handle(), ..self.site(stream)? };
+        self.release(address);
+        let end = self.issue(site, Clock::default(), Work::Free(address));
+        self.wait_for(&end)
     }
 
     /// The call is taken to wait as the default stream does. CUDA promises no more than that.
@@ -84,6 +101,13 @@ impl Session {
             }
             None => self.discard_host_memory(address),
         }
+    }
+
+    /// No graph will allocate it again.
+    pub(super) fn discard_captured(&mut self, address: Address) -> Answer<()> {
+        let Some(allocation) = self.allocations.get_mut(&address) else { return Ok(()) };
+        allocation.is_captured = false;
+        self.discard(address)
     }
 
     pub(super) fn discard_allocations_of(&mut self, context: Handle) {

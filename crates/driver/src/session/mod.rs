@@ -13,6 +13,7 @@ mod footprint;
 mod graph;
 mod history;
 mod host_memory;
+mod kept;
 mod launch;
 mod memory;
 mod module;
@@ -88,6 +89,7 @@ pub struct Session {
     allocations: HashMap<Address, memory::Allocation>,
     allocations_made: u64,
     host_memory: host_memory::HostMemory,
+    kept: kept::Kept,
     pools: pool::Pools,
     arrays: Table<array::Array>,
 
@@ -119,6 +121,7 @@ impl Session {
             streams_made: 0,
             records_made: 0,
             host_memory: host_memory::HostMemory::default(),
+            kept: kept::Kept::default(),
             pools: pool::Pools::default(),
             arrays: Table::new("array"),
             timeline: order::Timeline::default(),
@@ -132,8 +135,14 @@ impl Session {
     /// Ends with an error when the process does.
     pub fn serve(mut self) -> io::Result<()> {
         loop {
-            let call = self.client.next_call()?;
-            let last = match self.answer(call) {
+            let is_keeping = u64::from(!self.kept.is_empty());
+            self.shared.progress().keeping_results += is_keeping;
+            let call = self.client.next_call();
+            let mut progress = self.shared.progress();
+            progress.keeping_results -= is_keeping;
+            progress.calls += 1;
+            drop(progress);
+            let last = match self.answer(call?) {
                 Err(Refusal { code: BLOCKED, .. }) => Message::Blocked {},
                 answer => Message::Done { answer },
             };

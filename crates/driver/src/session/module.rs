@@ -60,10 +60,21 @@ impl Session {
     pub(super) fn unload_module(&mut self, module: Handle) -> Answer<()> {
         let context = self.modules.owner(module)?;
         self.drain(context)?;
+        self.remove_module(module)?;
+        if context == EVERY_CONTEXT { Ok(()) } else { self.check_context(context) }
+    }
+
+    /// No work can be using it, so none is waited for.
+    pub(super) fn check_module(&mut self, image: &[u8], path: &str) -> Answer<()> {
+        let module = self.load_module(image, path, true)?;
+        self.remove_module(module)
+    }
+
+    fn remove_module(&mut self, module: Handle) -> Answer<()> {
         let loaded = self.modules.remove(module)?;
         self.discard_module(module, loaded);
         self.released(|objects| &mut objects.modules);
-        if context == EVERY_CONTEXT { Ok(()) } else { self.check_context(context) }
+        Ok(())
     }
 
     pub(super) fn discard_module(&mut self, module: Handle, loaded: Loaded) {

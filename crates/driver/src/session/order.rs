@@ -3,7 +3,8 @@
 //! Each stream, and each chain of a graph's nodes, is a lane whose work runs in order. A vector
 //! clock names the latest work of each lane that something comes after. Work runs as soon as it is
 //! issued, unless a host function holds it up, but it is judged by the clocks alone: it counts as
-//! unfinished until the host has waited for it. So a verdict never depends on timing.
+//! unfinished until the host has waited for it. So timing changes a verdict only through a host
+//! function, which may be passing a signal either way.
 
 use crate::protocol::Handle;
 use std::collections::{BTreeMap, VecDeque};
@@ -32,6 +33,13 @@ impl Clock {
     pub fn add(&mut self, stamp: Stamp) {
         let latest = self.latest.entry(stamp.lane).or_default();
         *latest = stamp.number.max(*latest);
+    }
+
+    pub fn only(&self, lane: Lane) -> Self {
+        Self {
+            latest: self.latest.get(&lane).map(|&it| (lane, it)).into_iter().collect(),
+            depth: 0,
+        }
     }
 
     pub fn join(&mut self, other: &Self) {
@@ -100,6 +108,15 @@ impl<T> Timeline<T> {
 
     pub fn hold(&mut self, stamp: Stamp, after: Clock, work: T) {
         self.held.entry(stamp.lane).or_default().push_back(Held { stamp, after, work: Some(work) });
+    }
+
+    /// Puts all work that the front of `lane` holds up after what the host has waited for.
+    pub fn pass_on_awaited(&mut self, lane: Lane, after: fn(&mut T) -> &mut Clock) {
+        let Some(front) = self.held.get(&lane).map(|queue| queue[0].stamp) else { return };
+        let followers = self.held.values_mut().flatten().filter(|held| held.after.covers(front));
+        for work in followers.filter_map(|held| held.work.as_mut()) {
+            after(work).join(&self.awaited);
+        }
     }
 
     /// The oldest work that can start. It holds up its lane until [`Self::finish`].

@@ -4,6 +4,7 @@ use super::copy::{Copy, Fill};
 use super::footprint::Footprint;
 use super::launch::Prepared;
 use super::order::{Clock, Lane, Stamp};
+use super::table::new_handle;
 use super::{BLOCKED, Session};
 use crate::protocol::{Address, Answer, Handle, HostFunction, Message, Refusal, Task, code};
 use crate::{Action, Operation};
@@ -19,6 +20,16 @@ pub enum Work {
     /// The memory is there already. This is when it may be used from.
     Allocate(Address),
     Free(Address),
+}
+
+impl Work {
+    fn stays_on_device(&self) -> bool {
+        match self {
+            Self::Copy(copy) => copy.stays_on_device(),
+            Self::Fill(fill) => fill.stays_on_device(),
+            _ => false,
+        }
+    }
 }
 
 /// Where work is issued.
@@ -68,6 +79,9 @@ impl Session {
                 _ => self.capture(stream, work),
             };
         }
+        if wait && work.stays_on_device() {
+            return self.issue_as_if_synchronous(stream, work);
+        }
         if wait || matches!(&work, Work::Copy(copy) if copy.is_synchronous()) {
             return self.issue_and_wait(stream, work);
         }
@@ -98,6 +112,17 @@ impl Session {
         self.move_to(stream, end)
     }
 
+    /// A GPU does not wait for such work, whatever the call's name. Yet programs go on to use its
+    /// result in any stream, so what follows is ordered after it alone, by a lane of its own.
+    fn issue_as_if_synchronous(&mut self, stream: Handle, work: Work) -> Answer<()> {
+        let (lane, position) = (new_handle(), self.position(stream)?);
+        let end = self.issue(Site { lane, ..self.site(stream)? }, position, work);
+        if self.timeline.has_run(&end) {
+            self.wait_for(&end.only(lane))?;
+        }
+        self.move_to(stream, end)
+    }
+
     /// Runs work if nothing holds it up, and gives the clock at its end.
     pub(super) fn issue(&mut self, site: Site, mut after: Clock, work: Work) -> Clock {
         let Site { context, lane, name, is_synchronous } = site;
@@ -114,7 +139,9 @@ impl Session {
         end
     }
 
+    /// The function may have waited for any thread, and so for all that the host has waited for.
     pub(super) fn host_function_returned(&mut self, lane: Lane) {
+        self.timeline.pass_on_awaited(lane, |issued| &mut issued.after);
         self.timeline.finish(lane);
         self.advance();
     }
@@ -127,7 +154,7 @@ impl Session {
         if let Some(settled) = self.timeline.awaited(clock) {
             self.history.forget(&settled);
         }
-        self.deliver(clock)
+        self.kept.deliver(clock, &mut self.client)
     }
 
     /// Like [`Self::wait_for`], but without `wait` it is a query.
@@ -195,7 +222,7 @@ impl Session {
                 footprint
             }
         };
-        let signals = self.signals_host(&footprint);
+        let (signals, is_fenced) = (self.signals_host(&footprint), footprint.is_fenced);
         if self.shared.settings.checks {
             self.check_races(issued, operation, footprint);
         }
@@ -205,8 +232,9 @@ impl Session {
             _ if signals => {
                 let mut end = issued.after.clone();
                 end.add(issued.stamp);
-                self.timeline.awaited(&end);
-                self.deliver(&end)
+                // With no fence, the signal says only that the kernel has begun.
+                self.timeline.awaited(if is_fenced { &end } else { &issued.after });
+                self.kept.deliver(&end, &mut self.client)
             }
             _ => Ok(()),
         }
