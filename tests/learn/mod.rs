@@ -2,6 +2,7 @@
 
 mod compiler;
 mod folder;
+mod launch;
 
 use crate::support::{Finish, root, warplab};
 use serde_json::Value;

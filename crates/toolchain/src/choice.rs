@@ -48,7 +48,7 @@ impl Toolchain {
         options: &Options,
         report: &dyn Fn(Progress),
     ) -> Result<Compiled> {
-        let kernel = KernelCrate::open_file(path)?;
+        let kernel = KernelCrate::open_file(path)?.followed_by(&options.appendix);
         let (compiler, Output { ptx, warnings, .. }) =
             self.compile(&kernel, forced, options, report)?;
         Ok(Compiled { ptx, compiler, warnings })
@@ -61,7 +61,8 @@ impl Toolchain {
         options: &Options,
         report: &dyn Fn(Progress),
     ) -> Result<Compiled> {
-        self.debug_crate(&KernelCrate::open_file(path)?, options, report)
+        let kernel = KernelCrate::open_file(path)?.followed_by(&options.appendix);
+        self.debug_crate(&kernel, options, report)
     }
 
     /// PTX for the simulator alone, from the light compiler: the user's functions are not

@@ -34,6 +34,9 @@ pub struct Options {
     /// Overflow checks and debug assertions.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub checked: bool,
+    /// Code to compile after the last line of a single file.
+    #[serde(skip)]
+    pub appendix: String,
 }
 
 impl Options {

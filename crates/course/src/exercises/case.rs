@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use warplab_arrays::ElementType;
-use warplab_grid::{Extent, Launch, grouped, parse};
+use warplab_grid::{Dim3, Extent, Launch, grouped, parse};
 
 /// The grader remembers who wrote each element, and a learner waits for it.
 const MOST_ELEMENTS: u64 = 1 << 20;
-const MOST_THREADS: u128 = 1 << 20;
+pub const MOST_THREADS: u128 = 1 << 20;
 const MOST_SHOWN: usize = 32;
 
 /// A case as it is written: `grid`, `block`, and a number for each name that the parameters use.
@@ -67,7 +67,7 @@ impl Param {
         self.rust_type.starts_with("*mut ")
     }
 
-    fn argument(&self, values: &Values) -> Result<Argument, String> {
+    fn argument(&self, values: &Values, fewest: u64) -> Result<Argument, String> {
         let ty = self.rust_type.as_str();
         let slice = ty.strip_prefix("&[").and_then(|rest| rest.strip_suffix(']'));
         let Some(inner) = slice.or(ty.strip_prefix("*mut ")).or(ty.strip_prefix("*const ")) else {
@@ -87,7 +87,7 @@ impl Param {
         Ok(Argument::Array(Array {
             name: self.name.clone(),
             element,
-            size: self.size(values)?,
+            size: self.size(values, fewest)?,
             rank: self.shape.len(),
             is_slice: slice.is_some(),
             is_output: self.is_output(),
@@ -96,7 +96,7 @@ impl Param {
         }))
     }
 
-    fn size(&self, values: &Values) -> Result<Extent, String> {
+    fn size(&self, values: &Values, fewest: u64) -> Result<Extent, String> {
         if !(1..=3).contains(&self.shape.len()) {
             return Err(
                 "give a shape of one to three names, such as [\"width\", \"height\"]".into()
@@ -107,12 +107,16 @@ impl Param {
             *length = parse::count(&text(values, name)?).map_err(|why| format!("{name}: {why}"))?;
         }
         let size = Extent::new(lengths[0], lengths[1], lengths[2]);
-        let fits = size.count().is_some_and(|count| (1..=MOST_ELEMENTS).contains(&count));
-        fits.then_some(size).ok_or(format!("give from 1 to {} elements", grouped(MOST_ELEMENTS)))
+        let fits = size.count().is_some_and(|count| (fewest..=MOST_ELEMENTS).contains(&count));
+        let most = grouped(MOST_ELEMENTS);
+        fits.then_some(size).ok_or(format!("give from {fewest} to {most} elements"))
     }
 }
 
 impl Case {
+    /// Of a case whose launch is the learner's to choose: not chosen yet, or chosen to be none.
+    pub(super) const NO_LAUNCH: Launch = Launch::new(Dim3::new(0, 0, 0), Dim3::new(0, 0, 0));
+
     pub(super) fn new(params: &[Param], written: &Values) -> Result<Self, String> {
         let shape = |key| parse::dim3(&text(written, key)?).map_err(|why| format!("{key}: {why}"));
         let launch = Launch::new(shape("grid")?, shape("block")?);
@@ -121,15 +125,38 @@ impl Case {
         }
         let mut values = written.clone();
         values.retain(|key, _| key != "grid" && key != "block");
+        Self::with_launch(params, values, launch, &|_| false)
+    }
+
+    /// `is_other_key` allows values that no parameter uses.
+    pub(super) fn with_launch(
+        params: &[Param],
+        values: Values,
+        launch: Launch,
+        is_other_key: &dyn Fn(&str) -> bool,
+    ) -> Result<Self, String> {
         let is_used = |key: &String| params.iter().any(|p| p.name == *key || p.shape.contains(key));
-        if let Some(key) = values.keys().find(|key| !is_used(key)) {
+        if let Some(key) = values.keys().find(|key| !is_used(key) && !is_other_key(key)) {
             return Err(format!("no parameter or shape uses `{key}`"));
         }
+        // A buffer can be empty only where the launch can be left out.
+        let fewest = u64::from(launch != Self::NO_LAUNCH);
         let argument = |param: &Param| {
-            param.argument(&values).map_err(|why| format!("parameter `{}`: {why}", param.name))
+            param
+                .argument(&values, fewest)
+                .map_err(|why| format!("parameter `{}`: {why}", param.name))
         };
         let arguments = params.iter().map(argument).collect::<Result<_, _>>()?;
         Ok(Self { launch, values, arguments })
+    }
+
+    pub fn is_launched(&self) -> bool {
+        self.launch != Self::NO_LAUNCH
+    }
+
+    /// False for a case that is too large to run, and is only for the learner's `launch`.
+    pub(super) fn has_kernel_arguments(&self) -> bool {
+        !self.arguments.is_empty()
     }
 
     pub(super) fn arrays(&self) -> impl Iterator<Item = &Array> {

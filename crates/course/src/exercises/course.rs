@@ -4,6 +4,7 @@ use super::spec::Spec;
 use super::{Error, Fingerprint, cannot, entries};
 use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
+use warplab_toolchain::Options;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../exercises");
 const SPEC_FILE: &str = "exercise.toml";
@@ -71,6 +72,12 @@ impl Exercise {
 
     pub fn is_task(&self, source: Fingerprint) -> bool {
         source == Fingerprint::of(self.task.as_bytes())
+    }
+
+    /// How its solution and its answers are compiled.
+    pub fn options(&self) -> Options {
+        let appendix = self.spec.launch.as_ref().map(|launch| launch.appendix(&self.name));
+        Options { appendix: appendix.unwrap_or_default(), ..Options::default() }
     }
 
     pub fn number(&self) -> Option<u64> {

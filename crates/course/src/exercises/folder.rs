@@ -1,7 +1,7 @@
 //! The folder that a learner owns. Only `reset` ever replaces a file of theirs, and it keeps a copy.
 
 use super::progress::{self, Entry, SavedProgress};
-use super::{Course, Error, Exercise, Fingerprint, Verdict, cannot};
+use super::{Course, Error, Exercise, Fingerprint, Verdict, cannot, editor};
 use serde::Serialize;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -56,35 +56,11 @@ impl Folder {
                 exercise.task.as_bytes(),
             )?);
         }
-        self.furnish_for_editors(course)?;
+        editor::furnish(self.path(), course)?;
         if !self.exists() {
             SavedProgress::update(&self.path, &mut |_| {})?;
         }
         Ok(written)
-    }
-
-    /// The manifest comes last, so that a run that was cut short is finished by the next.
-    fn furnish_for_editors(&self, course: &Course) -> Result<(), Error> {
-        let (manifest, library) = (self.path.join("Cargo.toml"), self.path.join(".cuda-std"));
-        if manifest.exists() {
-            return Ok(());
-        }
-        fs::create_dir_all(library.join("src")).map_err(|cause| cannot("make", &library, cause))?;
-        for (name, text) in warplab_toolchain::EDITORS_CUDA_STD {
-            warplab_arrays::write_new(&library.join(name), text.as_bytes())?;
-        }
-        warplab_arrays::write_new(&manifest, self.manifest(course).as_bytes())?;
-        Ok(())
-    }
-
-    fn manifest(&self, course: &Course) -> String {
-        let target = |exercise: &Exercise| {
-            let file = exercise.file_in(self.path());
-            let (name, file) = (&exercise.name, file.file_name().unwrap_or_default().display());
-            format!("    {{ name = \"{name}\", path = \"{file}\", crate-type = [\"lib\"] }},\n")
-        };
-        let targets: String = course.exercises.iter().map(target).collect();
-        include_str!("editor.toml").replace("EXAMPLES", &format!("[\n{targets}]"))
     }
 
     /// For each exercise, in order.

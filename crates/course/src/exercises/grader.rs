@@ -45,7 +45,7 @@ impl Grader {
             if let Ok(Verdict { compiler: Some(Compiler::Light), miss: Some(miss), .. }) =
                 &mut verdict
                 && panics::could_say_more(miss)
-                && let Some(checked) = self.checked_build(file)
+                && let Some(checked) = self.checked_build(exercise, file)
             {
                 panics::explain(exercise, miss, &checked, source.0);
             }
@@ -68,8 +68,8 @@ impl Grader {
         Ok(Verdict { source: Some(source), ..self.grade_fairly(exercise, &file, source)? })
     }
 
-    fn checked_build(&self, file: &Path) -> Option<Program> {
-        let options = Options { checked: true, ..Options::default() };
+    fn checked_build(&self, exercise: &Exercise, file: &Path) -> Option<Program> {
+        let options = Options { checked: true, ..exercise.options() };
         let compiled = self.toolchain.debug_file(file, &options, &self.on_progress).ok()?;
         Program::parse("the checked kernel", compiled.ptx).ok()
     }
@@ -103,7 +103,15 @@ impl Grader {
             message,
             ..Verdict::new(exercise, file, reason)
         };
-        let Compiled { ptx, warnings, compiler: used } = match self.compile(file, compiler) {
+        let mut compiled = self.compile(file, compiler, &exercise.options());
+        // No message should speak of the appendix, which the learner cannot see.
+        if let (Err(BuildError::Compile(_)), Some(launch)) = (&compiled, &exercise.spec.launch) {
+            compiled = self.compile(file, compiler, &Options::default());
+            if compiled.is_ok() {
+                return Ok(verdict(Reason::Signature, Some(launch.signature_advice())));
+            }
+        }
+        let Compiled { ptx, warnings, compiler: used } = match compiled {
             Err(BuildError::Compile(why) | BuildError::Input(why)) => {
                 return Ok(verdict(Reason::CompileError, Some(why)));
             }
@@ -135,7 +143,8 @@ impl Grader {
         if let Some(program) = known.get(folder) {
             return Ok(program.clone());
         }
-        let program = match self.compile(&folder.join("solution.rs"), compiler) {
+        let program = match self.compile(&folder.join("solution.rs"), compiler, &exercise.options())
+        {
             Err(error) if !error.is_environment() => return Err(exercise.broken(error)),
             compiled => Program::parse("the solution", compiled?.ptx)?,
         };
@@ -143,12 +152,17 @@ impl Grader {
         Ok(program)
     }
 
-    fn compile(&self, file: &Path, compiler: Compiler) -> Result<Compiled, BuildError> {
+    fn compile(
+        &self,
+        file: &Path,
+        compiler: Compiler,
+        options: &Options,
+    ) -> Result<Compiled, BuildError> {
         // Of many files graded at once, only the first should set the compiler up.
         let _alone = (!self.toolchain.has(compiler)).then(|| self.setting_up.lock());
         // The usual compiler may hand a file over to the other; a second opinion may not.
         let forced =
             (compiler != self.compiler).then_some(compiler).or(self.toolchain.forced_compiler()?);
-        self.toolchain.compile_file(file, forced, &Default::default(), &self.on_progress)
+        self.toolchain.compile_file(file, forced, options, &self.on_progress)
     }
 }

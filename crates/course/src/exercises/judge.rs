@@ -2,7 +2,8 @@
 
 use super::case_run::CaseRun;
 use super::compare::{self, Difference};
-use super::{Case, Error, Exercise, Measure, Reason, Who};
+use super::launch::Trial;
+use super::{Case, Error, Exercise, Flaw, Measure, Reason, Who};
 use serde::Serialize;
 use warplab::internal::Program;
 use warplab_sim::finding::{Fault, Finding, Kind};
@@ -24,6 +25,12 @@ pub struct Miss {
     pub findings: Vec<Finding>,
     pub difference: Option<Difference>,
     pub overrun: Option<Overrun>,
+    /// What is wrong with the launch that the learner chose.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub launch_flaw: Option<Flaw>,
+    /// Whether the kernel was launched, so that there is something to draw.
+    #[serde(skip)]
+    pub is_drawable: bool,
     /// The step limit that it ran under.
     #[serde(skip)]
     pub max_steps: u64,
@@ -41,6 +48,27 @@ pub struct Overrun {
 }
 
 impl Miss {
+    /// With nothing to say of the kernel.
+    pub(super) fn bare(reason: Reason, case: Case, max_steps: u64) -> Self {
+        let (inputs, findings, difference, overrun, launch_flaw, is_drawable) = Default::default();
+        Self {
+            reason,
+            case,
+            inputs,
+            findings,
+            difference,
+            overrun,
+            launch_flaw,
+            is_drawable,
+            max_steps,
+        }
+    }
+
+    /// Whether the results are right, and only cost too much.
+    pub fn is_waste(&self) -> bool {
+        self.overrun.is_some() || matches!(self.reason, Reason::Launch(fault) if fault.is_waste())
+    }
+
     /// The thread that wrote the first wrong element or should have, or that went over a budget.
     pub fn suspect(&self) -> Option<Who> {
         let writer = self.difference.as_ref().and_then(|it| it.writer.or(it.solution_writer));
@@ -65,7 +93,7 @@ pub enum Judgement {
     Refused(Reason, String),
 }
 
-/// A budget counts only once every case is right.
+/// A budget, or a wasteful launch, counts only once every case is right.
 pub fn judge(
     exercise: &Exercise,
     solution: &Program,
@@ -83,24 +111,41 @@ pub fn judge(
         return Ok(Judgement::Refused(Reason::Signature, message));
     }
     let (mut over_budget, mut first_output) = (None, None);
-    for case in &exercise.spec.cases {
-        let contents = case.contents(seed);
-        let expected = model_answer(exercise, solution, case, &contents)?;
-        let steps = LEAST_STEPS + STEPS_PER_STEP * expected.counters().warp_instructions;
-        let mut actual = match CaseRun::run(answer, name, case, &contents, Some(steps)) {
+    for case in exercise.spec.all_cases() {
+        let (miss, output) = match judge_case(exercise, solution, answer, case, seed) {
             Err(why) if why.is_refusal() => {
                 return Ok(Judgement::Refused(Reason::Unsupported, why.to_string()));
             }
-            run => run?,
+            judged => judged?,
         };
-        let output = std::mem::take(&mut actual.observed.output);
-        match miss(exercise, case, &contents, &expected, actual, steps) {
-            Some(miss) if miss.overrun.is_none() => return Ok(Judgement::Miss(miss, output)),
+        match miss {
+            Some(miss) if !miss.is_waste() => return Ok(Judgement::Miss(miss, output)),
             Some(miss) => over_budget = over_budget.or(Some(Judgement::Miss(miss, output))),
             None => first_output = first_output.or(Some(output)),
         }
     }
     Ok(over_budget.unwrap_or(Judgement::Pass(first_output.unwrap_or_default())))
+}
+
+/// How the answer fails one case, if it does, and what it printed.
+fn judge_case(
+    exercise: &Exercise,
+    solution: &Program,
+    answer: &Program,
+    case: &Case,
+    seed: u64,
+) -> Result<(Option<Box<Miss>>, String), Error> {
+    let trial = Trial::new(exercise, solution, answer, case)?;
+    let (mut missed, mut output) = (None, trial.printed.clone());
+    if trial.runs() {
+        let (case, contents) = (&trial.case, case.contents(seed));
+        let expected = model_answer(exercise, solution, &trial.model, &contents)?;
+        let steps = LEAST_STEPS + STEPS_PER_STEP * expected.counters().warp_instructions;
+        let actual = CaseRun::run(answer, &exercise.name, case, &contents, Some(steps))?;
+        output += &actual.observed.output;
+        missed = miss(exercise, case, &contents, &expected, actual, steps);
+    }
+    Ok((trial.miss(missed), output))
 }
 
 /// The solution's run, which must itself be clean and within the budgets.
@@ -155,8 +200,8 @@ fn miss(
     let overrun = overrun(exercise, expected, &actual).filter(|_| fault.is_none());
     let reason = fault.or(overrun.as_ref().map(|over| Reason::Over(over.measure)))?;
     let (findings, inputs) = (actual.observed.findings, case.small_inputs(contents));
-    let case = case.clone();
-    Some(Box::new(Miss { reason, case, inputs, findings, difference, overrun, max_steps }))
+    let bare = Miss::bare(reason, case.clone(), max_steps);
+    Some(Box::new(Miss { inputs, findings, difference, overrun, is_drawable: true, ..bare }))
 }
 
 fn overrun(exercise: &Exercise, expected: &CaseRun, actual: &CaseRun) -> Option<Overrun> {

@@ -3,7 +3,7 @@
 //! It only adds to what a verdict says. An answer may wrap an index on purpose, and still pass.
 
 use super::case_run::CaseRun;
-use super::{Exercise, Miss};
+use super::{Exercise, Miss, launch};
 use warplab::internal::Program;
 use warplab_debug::panics;
 use warplab_sim::finding::{Fault, Kind, Last, Stop};
@@ -24,11 +24,12 @@ pub fn explain(exercise: &Exercise, miss: &mut Miss, checked: &Program, seed: u6
     });
     let found = miss.findings.len();
     miss.findings.extend(suspicion);
+    let (kernel, case) = launch::as_run(exercise, &miss.case);
     panics::explain(&mut miss.findings, &checked.module, |module, watcher| {
         let (program, steps) =
             (Program { module, ..checked.clone() }, miss.max_steps * panics::STEPS_PER_STEP);
         // If it cannot run, the verdict stands as it is.
-        let _ = CaseRun::watch(&program, &exercise.name, &miss.case, seed, steps, watcher);
+        let _ = CaseRun::watch(&program, &kernel, &case, seed, steps, watcher);
     });
     let (known, suspected) = miss.findings.split_at(found);
     if suspected

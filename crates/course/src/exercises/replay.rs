@@ -1,7 +1,7 @@
 //! Runs a graded answer once more, to be drawn.
 
 use super::case_run::{self, Staged};
-use super::{Error, Exercise, Verdict};
+use super::{Error, Exercise, Verdict, launch};
 use std::sync::Arc;
 use warplab::Device;
 use warplab::internal::{SimSettings, TraceHook};
@@ -14,10 +14,13 @@ pub fn replay(
     tracer: Arc<dyn TraceHook>,
 ) -> Result<(), Error> {
     let (Some(program), Some(source)) = (&verdict.program, verdict.source) else { return Ok(()) };
-    let (case, max_steps) = match (&verdict.miss, exercise.spec.cases.first()) {
-        (Some(miss), _) => (&miss.case, Some(miss.max_steps)),
-        (None, Some(case)) if verdict.passed => (case, None),
-        (None, _) => return Ok(()),
+    let first = exercise.spec.cases.iter().find(|case| case.arrays().all(|it| it.len() > 0));
+    let (case, max_steps) = match (&verdict.miss, first) {
+        (Some(miss), _) if miss.is_drawable => (&miss.case, Some(miss.max_steps)),
+        (None, Some(case)) if verdict.passed => {
+            (&launch::chosen_by(exercise, program, case)?, None)
+        }
+        _ => return Ok(()),
     };
     let sim = Device::open_simulator(SimSettings {
         tracer: Some(tracer),

@@ -1,26 +1,29 @@
 //! `exercise.toml`: how an exercise is launched, limited and proved.
 
 use super::case::{Case, Param, Values};
+use super::launch::LaunchSpec;
 use super::verdict::Reason;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-const FORMAT: i64 = 1;
+/// The newest that is read. Format 2 adds `[launch]`.
+const FORMAT: i64 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Spec {
-    #[serde(rename = "format")]
-    _format: i64,
+    format: i64,
     pub title: String,
     /// How the task fails before anyone has touched it.
     pub task_verdict: Reason,
     params: Vec<Param>,
     #[serde(rename = "cases")]
     case_values: Vec<Values>,
-    /// Smallest first.
+    /// Smallest first. Under `launch` they have no launch yet.
     #[serde(skip)]
     pub cases: Vec<Case>,
+    /// Set if the learner writes the launch too.
+    pub launch: Option<LaunchSpec>,
     #[serde(default)]
     pub tolerance: f64,
     #[serde(default)]
@@ -35,7 +38,7 @@ impl Spec {
     pub fn parse(text: &str) -> Result<Self, String> {
         let table: toml::Table = toml::from_str(text).map_err(|error| error.to_string())?;
         match table.get("format").and_then(toml::Value::as_integer) {
-            Some(FORMAT) => {}
+            Some(1..=FORMAT) => {}
             Some(format) if format > FORMAT => {
                 return Err(format!("format {format} is newer than this warplab; update warplab"));
             }
@@ -43,12 +46,21 @@ impl Spec {
         }
         let mut spec: Self = toml::from_str(text).map_err(|error| error.to_string())?;
         for (number, values) in (1..).zip(&spec.case_values) {
-            let case = Case::new(&spec.params, values);
+            let case = match &spec.launch {
+                Some(launch) => launch.case(&spec.params, values),
+                None => Case::new(&spec.params, values),
+            };
             spec.cases.push(case.map_err(|problem| format!("case {number}: {problem}"))?);
         }
+        spec.launch.iter_mut().try_for_each(LaunchSpec::read_cases)?;
         spec.cases.sort_by_key(|case| (case.elements(), case.launch.total_threads()));
         spec.budgets.entry(Measure::ThreadWrites).or_insert_with(Budget::fair_share);
         spec.validate().map(|()| spec)
+    }
+
+    /// The cases that are run, and then those that only `launch` is asked about.
+    pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().chain(self.launch.iter().flat_map(|launch| &launch.cases))
     }
 
     fn validate(&self) -> Result<(), String> {
@@ -65,6 +77,7 @@ impl Spec {
             ));
         }
         Err(match () {
+            () if self.launch.is_some() && self.format < 2 => "`[launch]` needs `format = 2`",
             () if self.cases.is_empty() => "give at least one case",
             () if !self.params.iter().any(Param::is_output) => "give at least one `*mut` parameter",
             () if !is_amount(self.tolerance) => "give a tolerance from 0 up",

@@ -1,6 +1,6 @@
 //! What the grader says of one file.
 
-use super::{Exercise, Fingerprint, Measure, Miss, Who};
+use super::{Exercise, Fingerprint, LaunchFault, Measure, Miss, Who};
 use serde::de::{Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
@@ -44,7 +44,7 @@ impl Verdict {
             reason,
             compiler: None,
             recompiled: false,
-            cases: exercise.spec.cases.len(),
+            cases: exercise.spec.all_cases().count(),
             message: None,
             warnings: String::new(),
             output: String::new(),
@@ -75,6 +75,7 @@ pub enum Reason {
     CompileError,
     Signature,
     Unsupported,
+    Launch(LaunchFault),
     Finding(Kind),
     WroteInput,
     Unwritten,
@@ -84,7 +85,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The rest take the name of their finding or measure.
+    /// The rest take the name of their launch fault, finding or measure.
     const NAMED: [(Self, &str); 10] = [
         (Self::Pass, "pass"),
         (Self::Missing, "missing"),
@@ -102,6 +103,7 @@ impl Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Launch(fault) => f.write_str(fault.name()),
             Self::Finding(kind) => f.write_str(kind.name()),
             Self::Over(measure) => f.write_str(&measure.name()),
             _ => {
@@ -120,8 +122,10 @@ impl Serialize for Reason {
 impl<'de> Deserialize<'de> for Reason {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
-        let known =
-            || Self::NAMED.map(|named| named.0).into_iter().chain(Kind::ALL.map(Self::Finding));
+        let known = || {
+            let named = Self::NAMED.map(|named| named.0).into_iter();
+            named.chain(LaunchFault::ALL.map(Self::Launch)).chain(Kind::ALL.map(Self::Finding))
+        };
         let measure: Result<_, D::Error> = Measure::deserialize(name.as_str().into_deserializer());
         known()
             .find(|reason| reason.to_string() == name)

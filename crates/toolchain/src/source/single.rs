@@ -18,6 +18,15 @@ impl KernelCrate {
         Ok(kernels)
     }
 
+    /// With more code after the file's own, so that none of its lines moves.
+    pub(crate) fn followed_by(mut self, appendix: &str) -> Self {
+        let source = self.single_file.as_ref().and_then(|name| self.files.get_mut(name));
+        if let Some(source) = source.filter(|_| !appendix.is_empty()) {
+            source.extend(format!("\n{appendix}").bytes());
+        }
+        self
+    }
+
     pub(crate) fn from_text(path: &Path, text: &str) -> Self {
         let name = file_name(path);
         let mut source = text.to_owned();

@@ -23,8 +23,8 @@ fn cases_run_smallest_first() {
 #[test]
 fn each_mistake_is_named() {
     for (old, new, message) in [
-        ("format = 1", "format = 2\nnovel = 1", "update warplab"),
-        ("format = 1", "", "`format = 1`"),
+        ("format = 1", "format = 99\nnovel = 1", "update warplab"),
+        ("format = 1", "", "begin the file with `format = "),
         ("title", "titel", "unknown field `titel`"),
         ("\"unwritten\"", "\"unwriten\"", "one of pass, missing"),
         ("\"unwritten\"", "\"pass\"", "a task must fail"),

@@ -5,7 +5,7 @@ mod grading;
 mod reference;
 
 use super::case_run::{CaseRun, Staged};
-use super::{Case, Course, Reason};
+use super::{Case, Course, Reason, launch};
 use warplab::internal::Program;
 
 fn solutions() -> Program {
@@ -15,8 +15,14 @@ fn solutions() -> Program {
 
 /// Holds what `run` leaves in the last buffer against the CPU, for each case of each exercise.
 fn solutions_match_the_reference(run: impl Fn(&str, &Case, &[Vec<u8>]) -> Vec<Vec<u8>>) {
+    let program = solutions();
     for exercise in Course::load(None).unwrap().exercises {
         for case in &exercise.spec.cases {
+            let case = &launch::chosen_by(&exercise, &program, case).unwrap();
+            if !case.is_launched() {
+                assert!(case.arrays().any(|array| array.len() == 0), "{}", exercise.name);
+                continue;
+            }
             let (name, before) = (&exercise.name, case.contents(7));
             let actual = reference::numbers(case, &run(name, case, &before)).pop().unwrap();
             assert_eq!(actual, reference::result(name, case, &before), "{name}, {:?}", case.launch);
@@ -42,10 +48,8 @@ fn each_exercise_is_complete() {
         let (name, spec) = (&exercise.name, &exercise.spec);
         let wrong = spec.attempts.iter().filter(|attempt| attempt.verdict != Reason::Pass);
         assert!(wrong.count() >= 2 && spec.hints.len() >= 3 && spec.cases.len() >= 3, "{name}");
-        assert!(
-            spec.cases.iter().any(|case| case.launch.block != spec.cases[0].launch.block),
-            "{name}"
-        );
+        let varies = spec.cases.iter().any(|case| case.launch.block != spec.cases[0].launch.block);
+        assert!(varies || spec.launch.is_some(), "{name}");
         for attempt in &spec.attempts {
             attempt.source(&exercise.solution).unwrap();
             assert_ne!(attempt.verdict, Reason::CompileError, "{name}");

@@ -37,7 +37,7 @@ impl Report for Checked {
         }
         page.blank();
         let options = if self.has_options { ", with your other options" } else { "" };
-        if verdict.miss.is_some() {
+        if verdict.miss.as_ref().is_some_and(|miss| miss.is_drawable) {
             page.field(
                 "picture",
                 format_args!("warplab learn check {name} --html {name}.html{options}"),
@@ -74,11 +74,15 @@ pub fn details(page: &mut Page, verdict: &Verdict) {
         page.blank();
         page.line(plain(message));
     }
-    let Some(Miss { case, findings, difference, overrun, inputs, .. }) = verdict.miss.as_deref()
+    let Some(Miss { case, findings, difference, overrun, inputs, launch_flaw, .. }) =
+        verdict.miss.as_deref()
     else {
         return printed(page, &verdict.output);
     };
     page.field("case", format_args!("{}: the smallest that fails", launch(case)));
+    if let Some(flaw) = launch_flaw {
+        page.field("launch", folded(&flaw.why));
+    }
     if let Some(difference) = difference {
         for (name, values) in inputs {
             page.field(&plain(name), values);
@@ -114,7 +118,12 @@ fn printed(page: &mut Page, output: &str) {
 fn launch(case: &Case) -> String {
     let values: String =
         case.values.iter().map(|(name, value)| format!("{name} = {value}, ")).collect();
-    format!("{}{}", plain(&values), case.launch)
+    let launch = match case.launch.shared_bytes {
+        _ if !case.is_launched() => "no launch".into(),
+        0 => case.launch.to_string(),
+        bytes => format!("{}, {}", case.launch, counted(bytes, "shared byte")),
+    };
+    format!("{}{launch}", plain(&values))
 }
 
 fn results(page: &mut Page, difference: &Difference, reason: Reason) {
