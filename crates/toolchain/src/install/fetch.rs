@@ -85,6 +85,8 @@ pub(super) fn archive_member(job: &Job, url: &str, sum: &str, member: &str) -> R
 }
 
 /// Downloads one wheel for x86-64 Linux and unpacks it. Gives the folder.
+///
+/// A release may have a `manylinux1` wheel too, with another sum: `sum` is the `manylinux2014` one's.
 pub(super) fn wheel(job: &Job, requirement: &str, sum: &str) -> Result<PathBuf> {
     let dir = job.scratch().join("wheel");
     disk::fresh_dir(&dir)?;
@@ -92,7 +94,7 @@ pub(super) fn wheel(job: &Job, requirement: &str, sum: &str) -> Result<PathBuf> 
     job.run(
         Command::new("python3")
             .args(pip)
-            .args(["--platform", "manylinux1_x86_64"])
+            .args(["--platform", "manylinux2014_x86_64"])
             .current_dir(&dir),
     )?;
     let wheel = checked_file(&dir, ".whl", sum)?;
