@@ -3,7 +3,9 @@
 //! Teachers keep seeds, so a seed must give the same sheet for ever. That fixes the order of the
 //! kinds, every draw, and each kind's slips, since a draw that a slip would get right is thrown away.
 
+mod coalescing;
 mod dice;
+mod divergence;
 mod indices;
 mod offsets;
 mod resources;
@@ -34,12 +36,23 @@ pub enum Topic {
     Warps,
     /// Resident blocks
     Occupancy,
+    /// Branches within a warp; asked only if named
+    Divergence,
+    /// Sectors of memory; asked only if named
+    Coalescing,
+}
+
+impl Topic {
+    /// Whether a sheet that names no topic has it. One more would change every such sheet.
+    fn is_usual(self) -> bool {
+        !matches!(self, Self::Divergence | Self::Coalescing)
+    }
 }
 
 type Draw = fn(&mut Dice) -> Question;
 
 /// Three rounds of all the topics, each harder than the last.
-const KINDS: [(Topic, Draw); 21] = [
+const KINDS: [(Topic, Draw); 27] = [
     (Topic::Index, indices::global_index),
     (Topic::Grid, indices::blocks_needed),
     (Topic::Offset, offsets::row_major),
@@ -47,6 +60,8 @@ const KINDS: [(Topic, Draw); 21] = [
     (Topic::GridStride, indices::strided_element),
     (Topic::Warps, resources::warps_and_idle_lanes),
     (Topic::Occupancy, resources::limited_by_threads),
+    (Topic::Divergence, divergence::split_warps),
+    (Topic::Coalescing, coalescing::strided),
     (Topic::Index, indices::owner),
     (Topic::Grid, indices::grid_2d),
     (Topic::Offset, offsets::position),
@@ -54,6 +69,8 @@ const KINDS: [(Topic, Draw); 21] = [
     (Topic::GridStride, indices::strided_count),
     (Topic::Warps, resources::warp_and_lane),
     (Topic::Occupancy, resources::limited_by_shared),
+    (Topic::Divergence, divergence::both_sides),
+    (Topic::Coalescing, coalescing::misaligned),
     (Topic::Index, indices::global_2d),
     (Topic::Grid, indices::idle_threads),
     (Topic::Offset, offsets::pitched),
@@ -61,6 +78,8 @@ const KINDS: [(Topic, Draw); 21] = [
     (Topic::GridStride, indices::strided_owner),
     (Topic::Warps, resources::warps_in_grid),
     (Topic::Occupancy, resources::limited_by_registers),
+    (Topic::Divergence, divergence::uneven_loop),
+    (Topic::Coalescing, coalescing::block_shape),
 ];
 
 /// A sheet has at most this many questions, so that every topic can fill one with no repeats.
@@ -109,11 +128,14 @@ pub enum Mark {
     Skipped,
 }
 
-/// `topics` empty means all of them. A longer sheet starts with the questions of a shorter one.
+/// `topics` empty means all but divergence and coalescing. A longer sheet starts with the
+/// questions of a shorter one.
 pub fn sheet(seed: u64, count: u32, topics: &[Topic]) -> Vec<Entry> {
     let mut dice = Dice::new(seed);
     let mut entries: Vec<Entry> = Vec::new();
-    let kinds = KINDS.iter().filter(|(topic, _)| topics.is_empty() || topics.contains(topic));
+    let kinds = KINDS
+        .iter()
+        .filter(|(topic, _)| topics.contains(topic) || topics.is_empty() && topic.is_usual());
     for &(topic, draw) in kinds.cycle().take(count.min(MOST_QUESTIONS) as usize) {
         let question = loop {
             let question = draw(&mut dice);

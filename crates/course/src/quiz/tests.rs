@@ -1,5 +1,7 @@
 use super::*;
 
+const LATER: [Topic; 2] = [Topic::Divergence, Topic::Coalescing];
+
 fn typed(numbers: &[u64]) -> String {
     numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(", ")
 }
@@ -25,11 +27,13 @@ fn a_seed_gives_the_same_sheet_for_ever() {
         [fingerprint(1, &[]), fingerprint(u64::MAX, &[Topic::Warps, Topic::Grid])],
         [3_837_211_695_035_245_820, 14_576_830_455_328_728_065]
     );
+    assert_eq!(fingerprint(1, &LATER), 6_533_340_697_628_835_927);
 }
 
 #[test]
 fn every_answer_and_slip_is_marked_as_what_it_is() {
-    for Entry { question, .. } in (0..40).flat_map(|seed| sheet(seed, 21, &[])) {
+    let sheets = |seed| [sheet(seed, 21, &[]), sheet(seed, 6, &LATER)];
+    for Entry { question, .. } in (0..40).flat_map(sheets).flatten() {
         assert_eq!(question.mark(&typed(&question.answer)), Ok(Mark::Right));
         assert!(!question.slips.is_empty());
         for wrong in &question.slips {
@@ -52,10 +56,19 @@ fn the_taught_rule_for_occupancy_gives_the_true_answer() {
     }
 }
 
+/// The answers come from going through the lanes, and the solutions from arithmetic.
+#[test]
+fn the_working_for_a_warps_cost_ends_in_its_answer() {
+    for Entry { question, .. } in (0..10).flat_map(|seed| sheet(seed, 100, &LATER)) {
+        let last = question.solution.last().unwrap().rsplit(' ').next().unwrap();
+        assert_eq!(last.parse().ok(), question.answer.last().copied(), "{question:?}");
+    }
+}
+
 #[test]
 fn each_topic_fills_the_longest_sheet() {
     // The first round has each topic once.
-    for &(topic, _) in &KINDS[..7] {
+    for &(topic, _) in &KINDS[..9] {
         let entries = sheet(3, MOST_QUESTIONS, &[topic]);
         assert!(entries.len() == 100 && entries.iter().all(|entry| entry.topic == topic));
     }

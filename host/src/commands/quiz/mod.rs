@@ -21,7 +21,7 @@ pub struct Args {
     /// How many questions
     #[arg(long, default_value = "14", value_parser = count)]
     count: u32,
-    /// Ask only about these [default: all]
+    /// Ask only about these [default: all but divergence and coalescing]
     #[arg(long = "topic", value_name = "TOPIC", value_enum, value_delimiter = ',')]
     topics: Vec<Topic>,
     /// Print the questions, to hand out
@@ -39,7 +39,7 @@ pub struct QuizReport {
     /// The command that gives these questions again.
     pub command: String,
     pub questions: Vec<Entry>,
-    /// Those that were asked for; none means all.
+    /// Those that were asked for; none means the usual ones.
     #[serde(skip)]
     pub topics: Vec<String>,
     #[serde(skip)]
