@@ -1,5 +1,6 @@
 //! A kernel's parameters, and one launch with values for them.
 
+use super::inputs::{self, Extreme, Fill, SEED, encode};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use warplab_arrays::ElementType;
@@ -21,9 +22,12 @@ pub struct Param {
     #[serde(rename = "type")]
     rust_type: String,
     #[serde(default)]
-    shape: Vec<String>,
+    pub shape: Vec<String>,
     start: Option<Start>,
     range: Option<[i64; 2]>,
+    /// What the solution does not write belongs to someone else.
+    #[serde(default)]
+    gaps: bool,
 }
 
 /// What a buffer holds before the launch.
@@ -40,6 +44,11 @@ pub struct Case {
     pub launch: Launch,
     /// The sizes and scalars.
     pub values: Values,
+    /// What is special about an edge case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edge: Option<String>,
+    #[serde(skip)]
+    seed: u64,
     #[serde(skip)]
     pub(super) arguments: Vec<Argument>,
 }
@@ -59,7 +68,9 @@ pub struct Array {
     pub is_slice: bool,
     pub is_output: bool,
     pub start: Start,
+    pub has_gaps: bool,
     range: [i64; 2],
+    fill: Fill,
 }
 
 impl Param {
@@ -71,12 +82,14 @@ impl Param {
         let ty = self.rust_type.as_str();
         let slice = ty.strip_prefix("&[").and_then(|rest| rest.strip_suffix(']'));
         let Some(inner) = slice.or(ty.strip_prefix("*mut ")).or(ty.strip_prefix("*const ")) else {
-            if !self.shape.is_empty() || self.start.is_some() || self.range.is_some() {
+            if !self.shape.is_empty() || self.start.is_some() || self.range.is_some() || self.gaps {
                 return Err("a buffer's type is `&[T]`, `*const T` or `*mut T`".into());
             }
             return Ok(Argument::Scalar(encode(element(ty)?, &text(values, &self.name)?)?));
         };
-        let (element, range) = (element(inner)?, self.range.unwrap_or([1, 100]));
+        let (element, fill) = (element(inner)?, Fill::given(values.get(&self.name))?);
+        let range = fill.range.or(self.range).unwrap_or([1, 100]);
+        fill.validate(element)?;
         if range[0] > range[1] {
             return Err("write the range as [least, greatest]".into());
         }
@@ -84,6 +97,10 @@ impl Param {
             encode(element, &end.to_string())?;
         }
         let usual_start = if self.is_output() { Start::Uninit } else { Start::Random };
+        let start = self.start.unwrap_or(usual_start);
+        if start != Start::Random && values.get(&self.name).is_some_and(toml::Value::is_table) {
+            return Err("only a buffer that starts as `random` can be given values".into());
+        }
         Ok(Argument::Array(Array {
             name: self.name.clone(),
             element,
@@ -91,8 +108,10 @@ impl Param {
             rank: self.shape.len(),
             is_slice: slice.is_some(),
             is_output: self.is_output(),
-            start: self.start.unwrap_or(usual_start),
+            start,
+            has_gaps: self.gaps,
             range,
+            fill,
         }))
     }
 
@@ -131,7 +150,7 @@ impl Case {
     /// `is_other_key` allows values that no parameter uses.
     pub(super) fn with_launch(
         params: &[Param],
-        values: Values,
+        mut values: Values,
         launch: Launch,
         is_other_key: &dyn Fn(&str) -> bool,
     ) -> Result<Self, String> {
@@ -147,7 +166,8 @@ impl Case {
                 .map_err(|why| format!("parameter `{}`: {why}", param.name))
         };
         let arguments = params.iter().map(argument).collect::<Result<_, _>>()?;
-        Ok(Self { launch, values, arguments })
+        values.retain(|_, value| !value.is_table());
+        Ok(Self { launch, values, edge: None, seed: SEED, arguments })
     }
 
     pub fn is_launched(&self) -> bool {
@@ -170,18 +190,36 @@ impl Case {
         self.arrays().map(Array::len).sum()
     }
 
-    /// What each buffer holds at the start. Whole numbers keep float sums exact in any order.
-    pub(super) fn contents(&self, seed: u64) -> Vec<Vec<u8>> {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let fill = |array: &Array| {
-            if array.start != Start::Random {
-                return vec![0; array.len() * array.element.size()];
-            }
-            let [least, greatest] = array.range;
-            let numbers = (0..array.len()).map(|_| random.i64(least..=greatest).to_string());
-            numbers.flat_map(|n| encode(array.element, &n).expect("both ends fit")).collect()
+    /// What each buffer holds at the start.
+    pub(super) fn contents(&self) -> Vec<Vec<u8>> {
+        let mut random = fastrand::Rng::with_seed(self.seed);
+        let fill = |array: &Array| match array.start {
+            Start::Random => array.fill.bytes(array.element, array.len(), array.range, &mut random),
+            _ => vec![0; array.len() * array.element.size()],
         };
         self.arrays().map(fill).collect()
+    }
+
+    pub(super) fn has_random_inputs(&self) -> bool {
+        let is_random = |array: &Array| array.start == Start::Random && array.fill.is_random();
+        self.arrays().any(|array| is_random(array) && array.len() > 0)
+    }
+
+    /// The same launch, on random inputs that nobody can know beforehand.
+    pub(super) fn redrawn(&self) -> Self {
+        let edge = Some("inputs other than the usual ones".into());
+        Self { edge, seed: fastrand::u64(..), ..self.clone() }
+    }
+
+    /// The same launch, on the ends of each range.
+    pub(super) fn at(&self, extreme: Extreme) -> Self {
+        let mut case = Self { edge: Some(extreme.what().into()), ..self.clone() };
+        for argument in &mut case.arguments {
+            if let Argument::Array(array) = argument {
+                array.fill = extreme.fill(array.range);
+            }
+        }
+        case
     }
 
     /// The name and the rows of each random buffer that a person could follow by hand.
@@ -205,14 +243,9 @@ impl Array {
 }
 
 fn text(values: &Values, key: &str) -> Result<String, String> {
-    let value = values.get(key).ok_or(format!("the case gives no `{key}`"))?;
-    Ok(value.as_str().map_or_else(|| value.to_string(), String::from))
+    values.get(key).map(inputs::text).ok_or(format!("the case gives no `{key}`"))
 }
 
 fn element(name: &str) -> Result<ElementType, String> {
     name.replace("size", "64").parse()
-}
-
-fn encode(element: ElementType, number: &str) -> Result<Vec<u8>, String> {
-    Ok(element.parse(number)?.to_le_bytes()[..element.size()].to_vec())
 }

@@ -3,7 +3,7 @@
 use super::Error;
 use super::case::{Argument, Case, Start};
 use super::spec::Measure;
-use super::write_log::{Seen, Who, WriteLog};
+use super::write_log::{Counting, Seen, Who, WriteLog};
 use warplab::internal::{Arg, Call, Observed, Program, SimSettings};
 use warplab::{Buffer, Device};
 use warplab_grid::{Major, Shape};
@@ -83,14 +83,11 @@ impl CaseRun {
         program: &Program,
         kernel: &str,
         case: &Case,
-        seed: u64,
         max_steps: u64,
         watcher: &mut dyn Watcher,
     ) -> Result<Observed, Error> {
         let sim = Device::open_simulator(simulator(Some(max_steps)));
-        Ok(Staged::new(&sim, program, kernel, case, &case.contents(seed))?
-            .call
-            .run_watched(watcher)?)
+        Ok(Staged::new(&sim, program, kernel, case, &case.contents())?.call.run_watched(watcher)?)
     }
 
     pub fn counters(&self) -> Counters {
@@ -98,16 +95,18 @@ impl CaseRun {
     }
 
     /// How much it used and, of a measure per thread, who did.
-    pub fn used(&self, measure: Measure) -> (u64, Option<Who>) {
-        if let Some(&(count, who)) = self.seen.peaks.get(&measure) {
-            return (count, Some(who));
+    pub fn used(&self, measure: Measure, counting: Counting) -> (u64, Option<Who>) {
+        match self.seen.tallies.get(&(measure, counting)) {
+            Some((tally, who)) => (tally.count(), *who),
+            None => (counted(measure, &self.counters()).unwrap_or(0), None),
         }
-        let total = self.seen.totals.get(&measure).copied();
-        (counted(measure, &self.counters()).or(total).unwrap_or(0), None)
     }
 
-    /// The line that used the most, where the counters can tell.
-    pub fn costliest_line(&self, measure: Measure) -> Option<u32> {
+    /// The line that used the most.
+    pub fn costliest_line(&self, measure: Measure, counting: Counting) -> Option<u32> {
+        if let Some((tally, _)) = self.seen.tallies.get(&(measure, counting)) {
+            return tally.costliest_line();
+        }
         let lines = self.observed.counters.as_ref()?.lines.iter();
         let costs = lines.filter_map(|line| Some((counted(measure, &line.counters)?, line.line)));
         costs.max().map(|(_, line)| line)

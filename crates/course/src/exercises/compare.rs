@@ -51,6 +51,27 @@ pub fn first_difference(
     pairs.iter().find_map(Pair::difference)
 }
 
+/// Whether the solution's floats are numbers that any order of adding whole numbers would give.
+pub fn is_exact(case: &Case, solution: &CaseRun) -> bool {
+    let outputs = case.arrays().zip(&solution.contents).filter(|(array, _)| array.is_output);
+    outputs.into_iter().all(|(&Array { element, .. }, bytes)| {
+        let digits = match element {
+            ElementType::F32 => f32::MANTISSA_DIGITS,
+            _ => f64::MANTISSA_DIGITS,
+        };
+        let mut floats = bytes.chunks(element.size()).filter_map(|bytes| float(element, bytes));
+        floats.all(|value| value.abs() < (1_u64 << digits) as f64)
+    })
+}
+
+fn float(element: ElementType, bytes: &[u8]) -> Option<f64> {
+    match element {
+        ElementType::F32 => Some(bytemuck::pod_read_unaligned::<f32>(bytes).into()),
+        ElementType::F64 => Some(bytemuck::pod_read_unaligned(bytes)),
+        _ => None,
+    }
+}
+
 /// One buffer after both launches.
 struct Pair<'a> {
     buffer: usize,
@@ -94,6 +115,7 @@ impl Pair<'_> {
             return if wrote(self.answer) { Mark::Stray } else { Mark::Right };
         }
         match (self.value(self.solution, index), self.value(self.answer, index)) {
+            _ if self.array.has_gaps && wrote(self.answer) && !wrote(self.solution) => Mark::Stray,
             (None, None) => Mark::Right,
             (Some(expected), Some(actual)) if self.agree(expected, actual) => Mark::Right,
             _ if !wrote(self.answer) => Mark::Unwritten,
@@ -114,14 +136,10 @@ impl Pair<'_> {
     }
 
     fn agree(&self, expected: &[u8], actual: &[u8]) -> bool {
-        let float = |bytes| match self.array.element {
-            ElementType::F32 => Some(bytemuck::pod_read_unaligned::<f32>(bytes).into()),
-            ElementType::F64 => Some(bytemuck::pod_read_unaligned::<f64>(bytes)),
-            _ => None,
-        };
+        let float = |bytes| float(self.array.element, bytes);
         let within = self.tolerance;
         expected == actual
-            || float(expected).zip(float(actual)).is_some_and(|(expected, actual): (f64, f64)| {
+            || float(expected).zip(float(actual)).is_some_and(|(expected, actual)| {
                 approx::relative_eq!(expected, actual, epsilon = within, max_relative = within)
             })
     }

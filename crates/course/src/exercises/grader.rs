@@ -1,15 +1,20 @@
 //! From a source file to a verdict.
+//!
+//! A file is built twice. The optimised build is what a GPU would run, so its costs are the ones
+//! that count. But the optimiser can move a read behind its guard, or join two barriers, so the
+//! code must be right as it is written too.
 
-use super::judge::{Judgement, judge};
+use super::judge::{Build, Judgement, judge};
 use super::{Error, Exercise, Fingerprint, Reason, Verdict, panics};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use warplab::internal::{Origin, Program};
 use warplab_toolchain::{Compiled, Compiler, Error as BuildError, Options, Progress, Toolchain};
 
 pub struct Grader {
     toolchain: Toolchain,
+    /// Of the optimised build: the light one, whatever is installed, unless the user names the other.
     pub compiler: Compiler,
     built_in: Program,
     /// The solutions of a teacher's exercises, by their folders.
@@ -18,11 +23,14 @@ pub struct Grader {
     setting_up: Mutex<()>,
 }
 
+/// A file's program, or the verdict on a file that gives none, with its message.
+type Built = Result<Program, (Reason, String)>;
+
 impl Grader {
     /// `built_in` is the PTX of the built-in solutions. `on_progress` hears of a compiler's set-up.
     pub fn new(built_in: Program, on_progress: fn(Progress)) -> Result<Self, Error> {
         let toolchain = Toolchain::locate()?;
-        let compiler = toolchain.file_compiler()?;
+        let compiler = toolchain.forced_compiler()?.unwrap_or(Compiler::Light);
         let (solutions, setting_up) = Default::default();
         Ok(Self { toolchain, compiler, built_in, solutions, on_progress, setting_up })
     }
@@ -41,14 +49,7 @@ impl Grader {
             let Some(source) = Fingerprint::of_file(file) else {
                 return Ok(Verdict::new(exercise, file, Reason::Missing));
             };
-            let mut verdict = self.grade_fairly(exercise, file, source);
-            if let Ok(Verdict { compiler: Some(Compiler::Light), miss: Some(miss), .. }) =
-                &mut verdict
-                && panics::could_say_more(miss)
-                && let Some(checked) = self.checked_build(exercise, file)
-            {
-                panics::explain(exercise, miss, &checked, source.0);
-            }
+            let verdict = self.grade_and_explain(exercise, file);
             // A save in the meantime would give one text the verdict of another.
             if Fingerprint::of_file(file) == Some(source) {
                 return Ok(Verdict { source: Some(source), ..verdict? });
@@ -58,34 +59,42 @@ impl Grader {
 
     /// Grades a text that is in no file. Only the verdict is wanted, so its panics stay silent.
     pub fn grade_text(&self, exercise: &Exercise, text: &str) -> Result<Verdict, Error> {
-        let unwritable =
-            |cause| Error::Environment(format!("cannot write a temporary file: {cause}"));
-        let folder = tempfile::tempdir().map_err(unwritable)?;
-        let file = folder.path().join(exercise.file_name());
-        std::fs::write(&file, text).map_err(unwritable)?;
-        let source = Fingerprint::of_file(&file)
-            .ok_or_else(|| unwritable(std::io::ErrorKind::NotFound.into()))?;
-        Ok(Verdict { source: Some(source), ..self.grade_fairly(exercise, &file, source)? })
+        with_file(&exercise.file_name(), text, |file| {
+            let mut verdict = self.grade_optimised(exercise, file)?;
+            if has_right_results(&verdict) {
+                let checked = self.as_written(exercise, file, true)?;
+                verdict = self.grade_as_written(exercise, file, verdict, &checked)?;
+            }
+            Ok(Verdict { source: Fingerprint::of_file(file), ..verdict })
+        })
     }
 
-    fn checked_build(&self, exercise: &Exercise, file: &Path) -> Option<Program> {
-        let options = Options { checked: true, ..exercise.options() };
-        let compiled = self.toolchain.debug_file(file, &options, &self.on_progress).ok()?;
-        Program::parse("the checked kernel", compiled.ptx).ok()
+    /// Someone is waiting, so the two builds are made side by side.
+    fn grade_and_explain(&self, exercise: &Exercise, file: &Path) -> Result<Verdict, Error> {
+        let (verdict, checked) = std::thread::scope(|scope| {
+            let checked = scope.spawn(|| self.as_written(exercise, file, true));
+            let verdict = self.grade_optimised(exercise, file);
+            (verdict, checked.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let (mut verdict, checked) = (verdict?, checked?);
+        if has_right_results(&verdict) {
+            verdict = self.grade_as_written(exercise, file, verdict, &checked)?;
+        }
+        if let (Some(miss), Ok(checked)) = (&mut verdict.miss, &checked)
+            && panics::could_say_more(miss)
+        {
+            panics::explain(exercise, miss, checked);
+        }
+        Ok(verdict)
     }
 
     /// NVIDIA's optimiser is closed, and has been seen to copy a barrier into the arms of a branch.
     /// The light compiler copies one only where the source does, so it has the last word.
-    fn grade_fairly(
-        &self,
-        exercise: &Exercise,
-        file: &Path,
-        source: Fingerprint,
-    ) -> Result<Verdict, Error> {
-        let verdict = self.grade_with(self.compiler, exercise, file, source)?;
+    fn grade_optimised(&self, exercise: &Exercise, file: &Path) -> Result<Verdict, Error> {
+        let verdict = self.grade_with(self.compiler, exercise, file)?;
         let copied = verdict.miss.as_ref().is_some_and(|miss| miss.has_copied_barrier());
         if copied && self.compiler == Compiler::Full {
-            let second = self.grade_with(Compiler::Light, exercise, file, source)?;
+            let second = self.grade_with(Compiler::Light, exercise, file)?;
             return Ok(Verdict { recompiled: true, ..second });
         }
         Ok(verdict)
@@ -96,60 +105,82 @@ impl Grader {
         compiler: Compiler,
         exercise: &Exercise,
         file: &Path,
-        source: Fingerprint,
     ) -> Result<Verdict, Error> {
-        let verdict = |reason, message| Verdict {
-            compiler: Some(compiler),
-            message,
-            ..Verdict::new(exercise, file, reason)
-        };
+        let mut verdict =
+            Verdict { compiler: Some(compiler), ..Verdict::new(exercise, file, Reason::Pass) };
         let mut compiled = self.compile(file, compiler, &exercise.options());
         // No message should speak of the appendix, which the learner cannot see.
         if let (Err(BuildError::Compile(_)), Some(launch)) = (&compiled, &exercise.spec.launch) {
             compiled = self.compile(file, compiler, &Options::default());
             if compiled.is_ok() {
-                return Ok(verdict(Reason::Signature, Some(launch.signature_advice())));
+                let refusal = Judgement::Refused(Reason::Signature, launch.signature_advice());
+                return Ok(verdict.judged(refusal, None));
             }
         }
-        let Compiled { ptx, warnings, compiler: used } = match compiled {
-            Err(BuildError::Compile(why) | BuildError::Input(why)) => {
-                return Ok(verdict(Reason::CompileError, Some(why)));
-            }
-            compiled => compiled?,
-        };
-        let program = match Program::parse("the compiled kernel", ptx) {
-            Err(failure) => return Ok(verdict(Reason::Unsupported, Some(failure.to_string()))),
-            Ok(program) => program,
-        };
-        let origin = Origin::Crate(file.parent().unwrap_or(file).into());
-        let program = program.with_origin(origin);
-        // The data follow from the source: the same file always gets the same verdict, but a table
-        // of results cannot be pasted into it.
-        let judged = match judge(exercise, &self.solution(exercise, compiler)?, &program, source.0)?
-        {
-            Judgement::Pass(output) => Verdict { output, ..verdict(Reason::Pass, None) },
-            Judgement::Refused(reason, why) => verdict(reason, Some(why)),
-            Judgement::Miss(miss, output) => {
-                let reason = miss.reason;
-                Verdict { miss: Some(miss), output, ..verdict(reason, None) }
-            }
-        };
-        Ok(Verdict { compiler: Some(used), warnings, program: Some(program), ..judged })
+        if let Ok(Compiled { warnings, .. }) = &compiled {
+            verdict.warnings.clone_from(warnings);
+        }
+        let built = built(compiled, file)?;
+        Ok(verdict.judged(self.judge(exercise, &built, Build::Optimised)?, built.ok()))
     }
 
-    fn solution(&self, exercise: &Exercise, compiler: Compiler) -> Result<Program, Error> {
+    /// Keeps the verdict on the optimised code, unless the code as written has a fault.
+    fn grade_as_written(
+        &self,
+        exercise: &Exercise,
+        file: &Path,
+        optimised: Verdict,
+        checked: &Built,
+    ) -> Result<Verdict, Error> {
+        let mut built = checked.clone();
+        let mut judgement = self.judge(exercise, &built, Build::AsWritten)?;
+        if has_panicked(&judgement) && self.may_wrap(exercise)? {
+            built = self.as_written(exercise, file, false)?;
+            judgement = self.judge(exercise, &built, Build::AsWritten)?;
+        }
+        Ok(match judgement {
+            Judgement::Pass(_) => optimised,
+            // What only the full compiler takes has no other build.
+            Judgement::Refused(..) if self.compiler == Compiler::Full => optimised,
+            fault => optimised.judged(fault, built.ok()),
+        })
+    }
+
+    /// An answer is not held to checks that the solution fails.
+    fn may_wrap(&self, exercise: &Exercise) -> Result<bool, Error> {
+        let Some(folder) = exercise.origin.as_ref().filter(|_| exercise.spec.is_checked()) else {
+            return Ok(!exercise.spec.is_checked());
+        };
+        let solution = self.as_written(exercise, &folder.join("solution.rs"), true)?;
+        Ok(has_panicked(&self.judge(exercise, &solution, Build::AsWritten)?))
+    }
+
+    fn judge(&self, exercise: &Exercise, built: &Built, build: Build) -> Result<Judgement, Error> {
+        match built {
+            Ok(answer) => judge(exercise, &self.solution(exercise)?, answer, build),
+            Err((reason, why)) => Ok(Judgement::Refused(*reason, why.clone())),
+        }
+    }
+
+    pub(super) fn solution(&self, exercise: &Exercise) -> Result<Program, Error> {
         let Some(folder) = &exercise.origin else { return Ok(self.built_in.clone()) };
         let mut known = self.solutions.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(program) = known.get(folder) {
             return Ok(program.clone());
         }
-        let program = match self.compile(&folder.join("solution.rs"), compiler, &exercise.options())
-        {
+        let file = folder.join("solution.rs");
+        let program = match self.compile(&file, self.compiler, &exercise.options()) {
             Err(error) if !error.is_environment() => return Err(exercise.broken(error)),
             compiled => Program::parse("the solution", compiled?.ptx)?,
         };
         known.insert(folder.clone(), program.clone());
         Ok(program)
+    }
+
+    pub(super) fn compile_text(&self, name: &str, text: &str) -> Result<Compiled, Error> {
+        with_file(name, text, |file| {
+            Ok(self.compile(file, Compiler::Light, &Options::default())?)
+        })
     }
 
     fn compile(
@@ -158,11 +189,52 @@ impl Grader {
         compiler: Compiler,
         options: &Options,
     ) -> Result<Compiled, BuildError> {
-        // Of many files graded at once, only the first should set the compiler up.
-        let _alone = (!self.toolchain.has(compiler)).then(|| self.setting_up.lock());
-        // The usual compiler may hand a file over to the other; a second opinion may not.
-        let forced =
-            (compiler != self.compiler).then_some(compiler).or(self.toolchain.forced_compiler()?);
-        self.toolchain.compile_file(file, forced, options, &self.on_progress)
+        let _alone = self.alone_until_set_up(compiler);
+        self.toolchain.compile_file(file, Some(compiler), options, &self.on_progress)
     }
+
+    fn as_written(&self, exercise: &Exercise, file: &Path, checked: bool) -> Result<Built, Error> {
+        let _alone = self.alone_until_set_up(Compiler::Light);
+        let options = Options { checked, ..exercise.options() };
+        built(self.toolchain.debug_file(file, &options, &self.on_progress), file)
+    }
+
+    /// Of many builds at once, only the first should set the compiler up.
+    fn alone_until_set_up(&self, compiler: Compiler) -> Option<MutexGuard<'_, ()>> {
+        let turn = || self.setting_up.lock().unwrap_or_else(PoisonError::into_inner);
+        (!self.toolchain.has(compiler)).then(turn)
+    }
+}
+
+fn built(compiled: Result<Compiled, BuildError>, file: &Path) -> Result<Built, Error> {
+    let ptx = match compiled {
+        Err(BuildError::Compile(why) | BuildError::Input(why)) => {
+            return Ok(Err((Reason::CompileError, why)));
+        }
+        compiled => compiled?.ptx,
+    };
+    let origin = Origin::Crate(file.parent().unwrap_or(file).into());
+    Ok(Program::parse("the compiled kernel", ptx)
+        .map(|program| program.with_origin(origin))
+        .map_err(|failure| (Reason::Unsupported, failure.to_string())))
+}
+
+fn has_right_results(verdict: &Verdict) -> bool {
+    verdict.passed || verdict.miss.as_ref().is_some_and(|miss| miss.is_waste())
+}
+
+fn has_panicked(judgement: &Judgement) -> bool {
+    matches!(judgement, Judgement::Miss(miss, _) if miss.has_panicked())
+}
+
+fn with_file<T>(
+    name: &str,
+    text: &str,
+    work: impl FnOnce(&Path) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let unwritable = |cause| Error::Environment(format!("cannot write a temporary file: {cause}"));
+    let folder = tempfile::tempdir().map_err(unwritable)?;
+    let file = folder.path().join(name);
+    std::fs::write(&file, text).map_err(unwritable)?;
+    work(&file)
 }

@@ -3,15 +3,26 @@
 use super::case_run::CaseRun;
 use super::compare::{self, Difference};
 use super::launch::Trial;
+use super::unseen;
 use super::{Case, Error, Exercise, Flaw, Measure, Reason, Who};
 use serde::Serialize;
 use warplab::internal::Program;
+use warplab_debug::panics;
 use warplab_sim::finding::{Fault, Finding, Kind};
 
 /// One warp may run this many instructions, plus `STEPS_PER_STEP` for each of the whole solution's.
 /// That is enough for one thread to do all the work, and ends an endless loop in a blink.
 const LEAST_STEPS: u64 = 20_000;
 const STEPS_PER_STEP: u64 = 64;
+
+/// How an answer was compiled.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    /// As for a GPU. Costs are counted on this one.
+    Optimised,
+    /// Every read, write and barrier is where the source has it.
+    AsWritten,
+}
 
 /// How an answer failed a case.
 #[derive(Serialize)]
@@ -28,6 +39,8 @@ pub struct Miss {
     /// What is wrong with the launch that the learner chose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub launch_flaw: Option<Flaw>,
+    /// The optimised code is right, and the fault is only in the code as it was written.
+    pub as_written: bool,
     /// Whether the kernel was launched, so that there is something to draw.
     #[serde(skip)]
     pub is_drawable: bool,
@@ -59,6 +72,7 @@ impl Miss {
             difference,
             overrun,
             launch_flaw,
+            as_written: false,
             is_drawable,
             max_steps,
         }
@@ -73,6 +87,10 @@ impl Miss {
     pub fn suspect(&self) -> Option<Who> {
         let writer = self.difference.as_ref().and_then(|it| it.writer.or(it.solution_writer));
         writer.or(self.overrun.as_ref().and_then(|overrun| overrun.by))
+    }
+
+    pub fn has_panicked(&self) -> bool {
+        self.findings.iter().any(|finding| finding.kind() == Kind::Trap)
     }
 
     /// Whether threads wait at two copies of one barrier of the source.
@@ -98,7 +116,7 @@ pub fn judge(
     exercise: &Exercise,
     solution: &Program,
     answer: &Program,
-    seed: u64,
+    build: Build,
 ) -> Result<Judgement, Error> {
     let name = &exercise.name;
     let sizes = |program: &Program| {
@@ -110,42 +128,71 @@ pub fn judge(
             format!("keep the kernel `{name}`, with its `#[kernel]` and the task's parameters");
         return Ok(Judgement::Refused(Reason::Signature, message));
     }
-    let (mut over_budget, mut first_output) = (None, None);
-    for case in exercise.spec.all_cases() {
-        let (miss, output) = match judge_case(exercise, solution, answer, case, seed) {
-            Err(why) if why.is_refusal() => {
-                return Ok(Judgement::Refused(Reason::Unsupported, why.to_string()));
-            }
-            judged => judged?,
-        };
-        match miss {
-            Some(miss) if !miss.is_waste() => return Ok(Judgement::Miss(miss, output)),
-            Some(miss) => over_budget = over_budget.or(Some(Judgement::Miss(miss, output))),
-            None => first_output = first_output.or(Some(output)),
+    match (Judge { exercise, solution, answer, build }).all_cases() {
+        Err(why) if why.is_refusal() => {
+            Ok(Judgement::Refused(Reason::Unsupported, why.to_string()))
         }
+        judged => judged,
     }
-    Ok(over_budget.unwrap_or(Judgement::Pass(first_output.unwrap_or_default())))
+}
+
+/// One build of an answer, beside the solution.
+pub struct Judge<'a> {
+    pub exercise: &'a Exercise,
+    solution: &'a Program,
+    answer: &'a Program,
+    build: Build,
 }
 
 /// How the answer fails one case, if it does, and what it printed.
-fn judge_case(
-    exercise: &Exercise,
-    solution: &Program,
-    answer: &Program,
-    case: &Case,
-    seed: u64,
-) -> Result<(Option<Box<Miss>>, String), Error> {
-    let trial = Trial::new(exercise, solution, answer, case)?;
-    let (mut missed, mut output) = (None, trial.printed.clone());
-    if trial.runs() {
-        let (case, contents) = (&trial.case, case.contents(seed));
-        let expected = model_answer(exercise, solution, &trial.model, &contents)?;
-        let steps = LEAST_STEPS + STEPS_PER_STEP * expected.counters().warp_instructions;
-        let actual = CaseRun::run(answer, &exercise.name, case, &contents, Some(steps))?;
-        output += &actual.observed.output;
-        missed = miss(exercise, case, &contents, &expected, actual, steps);
+type Outcome = (Option<Box<Miss>>, String);
+
+impl Judge<'_> {
+    fn all_cases(&self) -> Result<Judgement, Error> {
+        let (mut over_budget, mut first_output) = (None, None);
+        for case in self.exercise.spec.all_cases() {
+            match self.case(case, |_, _| true)? {
+                (Some(miss), output) if !miss.is_waste() => {
+                    return Ok(Judgement::Miss(miss, output));
+                }
+                (Some(miss), output) if self.build == Build::Optimised => {
+                    over_budget = over_budget.or(Some(Judgement::Miss(miss, output)));
+                }
+                (_, output) => first_output = first_output.or(Some(output)),
+            }
+        }
+        let unseen = if self.build == Build::Optimised { unseen::failure(self)? } else { None };
+        Ok(unseen.or(over_budget).unwrap_or(Judgement::Pass(first_output.unwrap_or_default())))
     }
-    Ok((trial.miss(missed), output))
+
+    /// `is_fair` may pass over a case, once it has seen the solution's run.
+    pub fn case(
+        &self,
+        case: &Case,
+        is_fair: fn(&Case, &CaseRun) -> bool,
+    ) -> Result<Outcome, Error> {
+        let Self { exercise, solution, answer, build } = *self;
+        let trial = Trial::new(exercise, solution, answer, case)?;
+        let (mut missed, mut output) = (None, trial.printed.clone());
+        if trial.runs() {
+            let (case, contents) = (&trial.case, case.contents());
+            let expected = model_answer(exercise, solution, &trial.model, &contents)?;
+            if !is_fair(case, &expected) {
+                return Ok((None, output));
+            }
+            let slowness = if build == Build::AsWritten { panics::STEPS_PER_STEP } else { 1 };
+            let work = expected.counters().warp_instructions;
+            let steps = slowness * (LEAST_STEPS + STEPS_PER_STEP * work);
+            let actual = CaseRun::run(answer, &exercise.name, case, &contents, Some(steps))?;
+            output += &actual.observed.output;
+            missed = miss(exercise, case, &contents, &expected, actual, steps);
+        }
+        let mut missed = trial.miss(missed);
+        if let Some(miss) = &mut missed {
+            miss.as_written = build == Build::AsWritten;
+        }
+        Ok((missed, output))
+    }
 }
 
 /// The solution's run, which must itself be clean and within the budgets.
@@ -171,7 +218,7 @@ fn model_answer(
     if let Some((_, Difference { buffer, .. })) = compare::first_difference(case, &run, &run, 0.0) {
         return Err(broken(format!("it writes to the input `{buffer}`")));
     }
-    match overrun(exercise, &run, &run) {
+    match overrun(exercise, case, &run, &run) {
         Some(over) => Err(broken(format!("it uses {} of {}", over.used, over.measure.name()))),
         None => Ok(run),
     }
@@ -197,17 +244,28 @@ fn miss(
             .unzip();
     // A warning fails too: what a GPU merely tolerates is no habit to learn.
     let fault = first_finding(true).or(wrong).or(first_finding(false));
-    let overrun = overrun(exercise, expected, &actual).filter(|_| fault.is_none());
+    let overrun = overrun(exercise, case, expected, &actual).filter(|_| fault.is_none());
     let reason = fault.or(overrun.as_ref().map(|over| Reason::Over(over.measure)))?;
     let (findings, inputs) = (actual.observed.findings, case.small_inputs(contents));
     let bare = Miss::bare(reason, case.clone(), max_steps);
     Some(Box::new(Miss { inputs, findings, difference, overrun, is_drawable: true, ..bare }))
 }
 
-fn overrun(exercise: &Exercise, expected: &CaseRun, actual: &CaseRun) -> Option<Overrun> {
+fn overrun(
+    exercise: &Exercise,
+    case: &Case,
+    expected: &CaseRun,
+    actual: &CaseRun,
+) -> Option<Overrun> {
+    // On one element, or on one value throughout, a good answer can cost many times the solution.
+    if case.edge.is_some() {
+        return None;
+    }
     exercise.spec.budgets.iter().find_map(|(&measure, budget)| {
-        let ((used, by), allowed) = (actual.used(measure), budget.allows(expected.used(measure).0));
-        let (line, why) = (actual.costliest_line(measure), budget.why.clone());
+        let counting = budget.counting();
+        let (used, by) = actual.used(measure, counting);
+        let allowed = budget.allows(expected.used(measure, counting).0);
+        let (line, why) = (actual.costliest_line(measure, counting), budget.why.clone());
         (used > allowed).then_some(Overrun { measure, used, allowed, by, line, why })
     })
 }

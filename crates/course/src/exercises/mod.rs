@@ -8,12 +8,15 @@ mod editor;
 mod error;
 mod folder;
 mod grader;
+mod inputs;
 mod judge;
 mod launch;
+mod mutation;
 mod panics;
 mod progress;
 mod replay;
 mod spec;
+mod unseen;
 mod verdict;
 mod write_log;
 
@@ -28,8 +31,9 @@ pub use folder::{Folder, Status};
 pub use grader::Grader;
 pub use judge::{Miss, Overrun};
 pub use launch::{Flaw, LaunchFault};
+pub use mutation::{Change, MutationProof};
 pub use replay::replay;
-pub use spec::Measure;
+pub use spec::{Equivalent, Measure};
 pub use verdict::{Reason, Verdict};
 pub use write_log::Who;
 

@@ -1,6 +1,4 @@
 //! Runs a failed case again as a checked debug build, to say what panicked or overflowed.
-//!
-//! It only adds to what a verdict says. An answer may wrap an index on purpose, and still pass.
 
 use super::case_run::CaseRun;
 use super::{Exercise, Miss, launch};
@@ -14,7 +12,7 @@ pub fn could_say_more(miss: &Miss) -> bool {
         .any(|finding| panics::is_silent(finding) || finding.kind() == Kind::OutOfBounds)
 }
 
-pub fn explain(exercise: &Exercise, miss: &mut Miss, checked: &Program, seed: u64) {
+pub fn explain(exercise: &Exercise, miss: &mut Miss, checked: &Program) {
     // The thread that strayed may have overflowed on its way there.
     let stray = miss.findings.iter().find(|finding| finding.kind() == Kind::OutOfBounds);
     let suspicion = stray.cloned().map(|mut panic| {
@@ -26,10 +24,12 @@ pub fn explain(exercise: &Exercise, miss: &mut Miss, checked: &Program, seed: u6
     miss.findings.extend(suspicion);
     let (kernel, case) = launch::as_run(exercise, &miss.case);
     panics::explain(&mut miss.findings, &checked.module, |module, watcher| {
-        let (program, steps) =
-            (Program { module, ..checked.clone() }, miss.max_steps * panics::STEPS_PER_STEP);
+        let (program, steps) = (
+            Program { module, ..checked.clone() },
+            miss.max_steps.saturating_mul(panics::STEPS_PER_STEP),
+        );
         // If it cannot run, the verdict stands as it is.
-        let _ = CaseRun::watch(&program, &kernel, &case, seed, steps, watcher);
+        let _ = CaseRun::watch(&program, &kernel, &case, steps, watcher);
     });
     let (known, suspected) = miss.findings.split_at(found);
     if suspected

@@ -13,7 +13,7 @@ pub fn replay(
     verdict: &Verdict,
     tracer: Arc<dyn TraceHook>,
 ) -> Result<(), Error> {
-    let (Some(program), Some(source)) = (&verdict.program, verdict.source) else { return Ok(()) };
+    let Some(program) = &verdict.program else { return Ok(()) };
     let first = exercise.spec.cases.iter().find(|case| case.arrays().all(|it| it.len() > 0));
     let (case, max_steps) = match (&verdict.miss, first) {
         (Some(miss), _) if miss.is_drawable => (&miss.case, Some(miss.max_steps)),
@@ -26,6 +26,6 @@ pub fn replay(
         tracer: Some(tracer),
         ..case_run::simulator(max_steps)
     });
-    let staged = Staged::new(&sim, program, &exercise.name, case, &case.contents(source.0))?;
+    let staged = Staged::new(&sim, program, &exercise.name, case, &case.contents())?;
     Ok(staged.call.run().map(drop)?)
 }

@@ -3,10 +3,11 @@
 use super::case::{Case, Param, Values};
 use super::launch::LaunchSpec;
 use super::verdict::Reason;
+use super::write_log::Counting;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The newest that is read. Format 2 adds `[launch]`.
+/// The newest that is read.
 const FORMAT: i64 = 2;
 
 #[derive(Deserialize)]
@@ -22,6 +23,13 @@ pub struct Spec {
     /// Smallest first. Under `launch` they have no launch yet.
     #[serde(skip)]
     pub cases: Vec<Case>,
+    #[serde(default, rename = "edges")]
+    edge_values: Vec<Values>,
+    /// Cases at which slips show: only their results count, and not their costs.
+    #[serde(skip)]
+    pub edges: Vec<Case>,
+    /// `false` where an answer may count on arithmetic to wrap.
+    checked: Option<bool>,
     /// Set if the learner writes the launch too.
     pub launch: Option<LaunchSpec>,
     #[serde(default)]
@@ -32,6 +40,8 @@ pub struct Spec {
     pub budgets: BTreeMap<Measure, Budget>,
     #[serde(default)]
     pub attempts: Vec<Attempt>,
+    #[serde(default)]
+    pub equivalent: Vec<Equivalent>,
 }
 
 impl Spec {
@@ -46,11 +56,12 @@ impl Spec {
         }
         let mut spec: Self = toml::from_str(text).map_err(|error| error.to_string())?;
         for (number, values) in (1..).zip(&spec.case_values) {
-            let case = match &spec.launch {
-                Some(launch) => launch.case(&spec.params, values),
-                None => Case::new(&spec.params, values),
-            };
-            spec.cases.push(case.map_err(|problem| format!("case {number}: {problem}"))?);
+            let case = spec.case(values).map_err(|problem| format!("case {number}: {problem}"))?;
+            spec.cases.push(case);
+        }
+        for (number, values) in (1..).zip(&spec.edge_values) {
+            let edge = spec.edge(values).map_err(|problem| format!("edge {number}: {problem}"))?;
+            spec.edges.push(edge);
         }
         spec.launch.iter_mut().try_for_each(LaunchSpec::read_cases)?;
         spec.cases.sort_by_key(|case| (case.elements(), case.launch.total_threads()));
@@ -58,9 +69,37 @@ impl Spec {
         spec.validate().map(|()| spec)
     }
 
+    fn case(&self, values: &Values) -> Result<Case, String> {
+        match &self.launch {
+            Some(launch) => launch.case(&self.params, values),
+            None => Case::new(&self.params, values),
+        }
+    }
+
+    fn edge(&self, values: &Values) -> Result<Case, String> {
+        let mut values = values.clone();
+        let Some(toml::Value::String(what)) = values.remove("what") else {
+            return Err("say what is special about it, as in `what = \"all negative\"`".into());
+        };
+        let mut case = self.case(&values)?;
+        let is_size = |name: &String| self.params.iter().any(|param| param.shape.contains(name));
+        let is_bare = |name: &&String| case.values.contains_key(*name) && !is_size(name);
+        if let Some(name) = case.arrays().map(|array| &array.name).find(is_bare) {
+            return Err(format!("give a buffer's values as in `{name} = {{ all = 0 }}`"));
+        }
+        case.edge = Some(what);
+        Ok(case)
+    }
+
     /// The cases that are run, and then those that only `launch` is asked about.
     pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
-        self.cases.iter().chain(self.launch.iter().flat_map(|launch| &launch.cases))
+        let launch_only = self.launch.iter().flat_map(|launch| &launch.cases);
+        self.cases.iter().chain(&self.edges).chain(launch_only)
+    }
+
+    /// Whether an overflow or a failed debug assertion fails an answer.
+    pub fn is_checked(&self) -> bool {
+        self.checked.unwrap_or(true)
     }
 
     fn validate(&self) -> Result<(), String> {
@@ -76,8 +115,15 @@ impl Spec {
                 "give budget {name} either `most`, or a `times-solution` from 1 up"
             ));
         }
+        let has_repeats = [Measure::GlobalReads, Measure::ThreadReads, Measure::ThreadWrites];
+        if self.budgets.iter().any(|(of, budget)| budget.distinct && !has_repeats.contains(of)) {
+            return Err("`distinct` is for global-reads, thread-reads and thread-writes".into());
+        }
         Err(match () {
             () if self.launch.is_some() && self.format < 2 => "`[launch]` needs `format = 2`",
+            () if self.equivalent.iter().any(|it| it.why.trim().is_empty()) => {
+                "give each equivalent mutant its reason, in `why`"
+            }
             () if self.cases.is_empty() => "give at least one case",
             () if !self.params.iter().any(Param::is_output) => "give at least one `*mut` parameter",
             () if !is_amount(self.tolerance) => "give a tolerance from 0 up",
@@ -114,6 +160,8 @@ impl Measure {
 pub struct Budget {
     most: Option<u64>,
     times_solution: Option<f64>,
+    #[serde(default)]
+    distinct: bool,
     /// What a learner who goes over it should change.
     pub why: String,
 }
@@ -122,12 +170,26 @@ impl Budget {
     /// Keeps one thread from doing the work of all.
     fn fair_share() -> Self {
         let why = "Share the elements among the threads; the launch does the looping.".into();
-        Self { most: None, times_solution: Some(1.0), why }
+        Self { most: None, times_solution: Some(1.0), distinct: true, why }
+    }
+
+    pub fn counting(&self) -> Counting {
+        if self.distinct { Counting::Distinct } else { Counting::Every }
     }
 
     pub fn allows(&self, solution_uses: u64) -> u64 {
         self.most.unwrap_or((solution_uses as f64 * self.times_solution.unwrap_or(1.0)) as u64)
     }
+}
+
+/// A mutant of the solution that is as good an answer, and so passes.
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Equivalent {
+    pub line: usize,
+    pub from: String,
+    pub to: String,
+    pub why: String,
 }
 
 /// An answer that a learner might give, written as changes to the solution.

@@ -1,5 +1,6 @@
 //! What the grader says of one file.
 
+use super::judge::Judgement;
 use super::{Exercise, Fingerprint, LaunchFault, Measure, Miss, Who};
 use serde::de::{Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -52,6 +53,16 @@ impl Verdict {
             source: None,
             program: None,
         }
+    }
+
+    /// With what came of running this program, in place of any earlier result.
+    pub(super) fn judged(self, judgement: Judgement, program: Option<Program>) -> Self {
+        let (reason, message, miss, output) = match judgement {
+            Judgement::Pass(output) => (Reason::Pass, None, None, output),
+            Judgement::Refused(reason, why) => (reason, Some(why), None, String::new()),
+            Judgement::Miss(miss, output) => (miss.reason, None, Some(miss), output),
+        };
+        Self { passed: reason == Reason::Pass, reason, message, miss, output, program, ..self }
     }
 
     /// The thread for a picture to open on. A finding has one of its own to show.

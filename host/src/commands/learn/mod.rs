@@ -61,6 +61,9 @@ enum Action {
     Verify {
         /// [default: those of --exercises, else all]
         names: Vec<String>,
+        /// Also put small slips into each solution, and prove that each one fails
+        #[arg(long)]
+        mutants: bool,
     },
 }
 
@@ -83,12 +86,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Box<dyn Report>, Failure> {
         Action::Grade { submissions, names } => {
             Box::new(grade::run(&opened.course.select(names)?, submissions)?)
         }
-        Action::Verify { names } => {
+        Action::Verify { names, mutants } => {
             let mut exercises = opened.course.select(names)?;
             if names.is_empty() && args.exercises.is_some() {
                 exercises.retain(|exercise| exercise.origin.is_some());
             }
-            Box::new(verify::run(&exercises)?)
+            Box::new(verify::run(&exercises, *mutants)?)
         }
     })
 }

@@ -3,13 +3,16 @@
 use crate::failure::Failure;
 use rayon::prelude::*;
 use serde::Serialize;
-use warplab_course::exercises::{Exercise, Reason, Verdict};
+use warplab_course::exercises::{Exercise, MutationProof, Reason, Verdict};
 use warplab_toolchain::Compiler;
 
 #[derive(Serialize)]
 pub struct Proofs {
     pub compiler: Compiler,
     pub proofs: Vec<Proof>,
+    /// One for each exercise, under `--mutants`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mutants: Vec<MutationProof>,
 }
 
 #[derive(Serialize)]
@@ -22,7 +25,7 @@ pub struct Proof {
     pub verdict: Verdict,
 }
 
-pub(super) fn run(exercises: &[&Exercise]) -> Result<Proofs, Failure> {
+pub(super) fn run(exercises: &[&Exercise], with_mutants: bool) -> Result<Proofs, Failure> {
     let mut claims = Vec::new();
     for &exercise in exercises {
         claims.push((exercise, "task", exercise.task.clone(), exercise.spec.task_verdict));
@@ -38,5 +41,7 @@ pub(super) fn run(exercises: &[&Exercise]) -> Result<Proofs, Failure> {
         Ok(Proof { what: what.into(), expected, holds: verdict.is(expected), verdict })
     };
     let proofs = claims.into_par_iter().map(prove).collect::<Result<_, Failure>>()?;
-    Ok(Proofs { compiler: grader.compiler, proofs })
+    let mutated = if with_mutants { exercises } else { &[] };
+    let mutants = mutated.par_iter().map(|exercise| MutationProof::of(exercise, &grader));
+    Ok(Proofs { compiler: grader.compiler, proofs, mutants: mutants.collect::<Result<_, _>>()? })
 }

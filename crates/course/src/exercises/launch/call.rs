@@ -33,7 +33,7 @@ pub fn call(
 ) -> Result<Called, Error> {
     let asking = asking(spec, case);
     let run =
-        CaseRun::run(program, &kernel_name(name), &asking, &asking.contents(0), Some(MOST_STEPS))?;
+        CaseRun::run(program, &kernel_name(name), &asking, &asking.contents(), Some(MOST_STEPS))?;
     let [gx, gy, gz, bx, by, bz, shared_bytes] = bytemuck::pod_read_unaligned(&run.contents[0]);
     let errors: Vec<_> = run.observed.findings.into_iter().filter(Finding::is_error).collect();
     let mut case = case.clone();

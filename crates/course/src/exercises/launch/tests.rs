@@ -1,6 +1,6 @@
 //! Each rule, on a `launch` in PTX that gives one answer whatever it is asked.
 
-use crate::exercises::judge::{Judgement, judge};
+use crate::exercises::judge::{Build, Judgement, judge};
 use crate::exercises::spec::Spec;
 use crate::exercises::{Error, Exercise};
 use warplab::internal::Program;
@@ -52,7 +52,7 @@ fn exercise(case: &str, rules: &str) -> Result<Exercise, String> {
 fn judged(case: &str, rules: &str, solution: [u32; 3], answer: [u32; 3]) -> Result<String, Error> {
     let shares = rules.contains("shared");
     let (solution, answer) = (program(solution, shares), program(answer, shares));
-    Ok(match judge(&exercise(case, rules).unwrap(), &solution, &answer, 1)? {
+    Ok(match judge(&exercise(case, rules).unwrap(), &solution, &answer, Build::Optimised)? {
         Judgement::Miss(miss, ..) => format!("{}: {}", miss.reason, miss.launch_flaw.unwrap().why),
         Judgement::Refused(_, why) => why,
         _ => "pass".into(),

@@ -43,3 +43,24 @@ fn each_mistake_is_named() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn each_mistake_in_a_key_of_format_2_is_named() {
+    let edge = |keys: &str| format!("edges = [{{ grid = 1, block = 1, n = 1, {keys} }}]");
+    for (keys, message) in [
+        (edge("a = { all = 1 }"), "edge 1: say what is special"),
+        (edge("what = '', a = { al = 1 }"), "unknown field `al`"),
+        (edge("what = '', a = { last = -1 }"), "does not fit u8"),
+        (edge("what = '', a = { range = [0, 300] }"), "does not fit u8"),
+        (edge("what = '', a = { all = 1, range = [0, 1] }"), "not both"),
+        (edge("what = '', out = { all = 1 }"), "starts as `random`"),
+        (edge("what = '', a = -1"), "as in `a = { all = 0 }`"),
+        (edge("what = '', a = [1]"), "as in `a = { all = 0 }`"),
+        ("budgets.shared-atomics = { most = 0, distinct = true, why = '' }".into(), "is for"),
+        ("equivalent = [{ line = 1, from = '1', to = '2', why = '' }]".into(), "its reason"),
+    ] {
+        let text = GOOD.replace("format = 1", "format = 2") + &keys;
+        let error = Spec::parse(&text).err().expect(&keys);
+        assert!(error.contains(message), "{error}");
+    }
+}

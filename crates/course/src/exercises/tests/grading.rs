@@ -1,7 +1,7 @@
 //! Answers to `first_index`, written in PTX so that each does exactly one thing wrong.
 
 use super::solutions;
-use crate::exercises::judge::{Judgement, judge};
+use crate::exercises::judge::{Build, Judgement, judge};
 use crate::exercises::{Course, Measure, Miss, Reason};
 use warplab::internal::Program;
 use warplab_grid::Dim3;
@@ -17,7 +17,7 @@ fn judged(body: &str) -> Judgement {
          mul.lo.u32 %v, %t, %t; mad.wide.u32 %at, %t, 4, %out;\n{body}\nret; }}"
     );
     let (course, answer) = (Course::load(None).unwrap(), Program::parse("", ptx).unwrap());
-    judge(course.find("first_index").unwrap(), &solutions(), &answer, 1).unwrap()
+    judge(course.find("first_index").unwrap(), &solutions(), &answer, Build::Optimised).unwrap()
 }
 
 fn missed(body: &str) -> Box<Miss> {

@@ -1,5 +1,6 @@
 //! The grader and the solutions, from their committed PTX and so with no compiler.
 
+mod fairness;
 mod format;
 mod grading;
 mod reference;
@@ -17,13 +18,13 @@ fn solutions() -> Program {
 fn solutions_match_the_reference(run: impl Fn(&str, &Case, &[Vec<u8>]) -> Vec<Vec<u8>>) {
     let program = solutions();
     for exercise in Course::load(None).unwrap().exercises {
-        for case in &exercise.spec.cases {
+        for case in exercise.spec.cases.iter().chain(&exercise.spec.edges) {
             let case = &launch::chosen_by(&exercise, &program, case).unwrap();
             if !case.is_launched() {
                 assert!(case.arrays().any(|array| array.len() == 0), "{}", exercise.name);
                 continue;
             }
-            let (name, before) = (&exercise.name, case.contents(7));
+            let (name, before) = (&exercise.name, case.contents());
             let actual = reference::numbers(case, &run(name, case, &before)).pop().unwrap();
             assert_eq!(actual, reference::result(name, case, &before), "{name}, {:?}", case.launch);
         }

@@ -1,5 +1,6 @@
 //! The reports of `warplab learn`.
 
+mod mutants;
 mod teacher;
 mod verdict;
 

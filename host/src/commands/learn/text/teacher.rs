@@ -74,9 +74,10 @@ impl Report for Proofs {
         page.blank();
         let holding = self.proofs.iter().filter(|proof| proof.holds).count();
         page.line(format_args!("{holding} of {} hold, with {}.", self.proofs.len(), self.compiler));
+        super::mutants::mutants(page, &self.mutants);
     }
 
     fn is_clean(&self) -> bool {
-        self.proofs.iter().all(|proof| proof.holds)
+        self.proofs.iter().all(|proof| proof.holds) && self.mutants.iter().all(|it| it.holds())
     }
 }
