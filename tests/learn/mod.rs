@@ -48,10 +48,11 @@ impl Home {
         named(&self.learn("list").json(0)["exercises"], name)["status"].clone()
     }
 
-    /// A teacher's exercise `extra/50_checked`, which is `guard` under another name.
+    /// A teacher's exercise `extra/50_checked`, which is release 0.1.0's `guard` under another name.
     fn add_exercise(&self) {
         for file in ["exercise.toml", "task.rs", "solution.rs"] {
-            let text = shipped(&format!("02_guard/{file}")).replace("fn guard", "fn checked");
+            let sample = root().join("tests/learn/format-1/50_checked").join(file);
+            let text = fs::read_to_string(sample).unwrap().replace("\r\n", "\n");
             self.write(&format!("extra/50_checked/{file}"), &text);
         }
     }
