@@ -10,7 +10,7 @@ use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use warplab_grid::{Dim3, counted};
-use warplab_picture::Capture;
+use warplab_picture::{Capture, Lesson};
 
 /// A command's arguments, and the options that draw its launch.
 #[derive(clap::Args)]
@@ -88,7 +88,8 @@ impl<A: clap::Args> Drawn<A> {
         };
         let global = Global { tracer: Some(Arc::clone(&tracer)), ..global.clone() };
         let report = command(&self.args, &global)?;
-        let picture = tracer.take().map(|capture| self.options.write(capture)).transpose()?;
+        let capture = tracer.take().map(|it| Capture { compared: report.compared(), ..it });
+        let picture = capture.map(|it| self.options.write(it, report.lesson())).transpose()?;
         Ok(Box::new(Pictured { report, picture: picture.unwrap_or_default() }))
     }
 }
@@ -117,7 +118,7 @@ impl Options {
         Ok(Some(Arc::new(Tracer::new(self.window.clone()))))
     }
 
-    fn write(&self, mut capture: Capture) -> Result<Written, Failure> {
+    fn write(&self, mut capture: Capture, lesson: Option<Lesson>) -> Result<Written, Failure> {
         let window = capture.trace.blocks.iter().map(|block| block.index).collect();
         let mut written =
             Written { files: Vec::new(), window, total_blocks: capture.launch.grid.count() };
@@ -129,7 +130,7 @@ impl Options {
             save(path, warplab_picture::svg(&mut capture))?;
         }
         if let Some(path) = &self.html {
-            save(path, warplab_picture::html(&mut capture))?;
+            save(path, warplab_picture::html(&mut capture, lesson.as_ref()))?;
         }
         Ok(written)
     }

@@ -41,7 +41,8 @@ fn a_race_marks_both_threads_their_element_and_both_lines() {
 fn the_window_follows_a_finding_and_the_second_run_leaves_no_mark() {
     let picture = Picture::of(&format!("{OWN} late_fault --grid 999 --block 8 --arg u32:4=7"), 1);
     assert_eq!(picture.window(), [0, 1, 700, 998]);
-    assert_eq!(picture.data()["focus"], 2 * 8 + 3);
+    let opening = &picture.data()["openings"][0];
+    assert_eq!([&opening["block"], &opening["thread"]], [2, 3]);
     assert_eq!(picture.report["buffers"][0]["first"][0], "8");
 }
 

@@ -2,6 +2,7 @@
 
 mod faults;
 mod options;
+mod results;
 mod traces;
 
 use crate::support::{Finish, warplab};
@@ -31,6 +32,11 @@ impl Picture {
         let [html, svg] = [html, svg].map(|path| fs::read_to_string(path).unwrap());
         assert!(html.len().max(svg.len()) < 5_000_000);
         Self { report, html, svg }
+    }
+
+    /// The launch's part of the page, without the style and the script.
+    fn markup(&self) -> &str {
+        self.html.split_once("<main>").unwrap().1.split_once("</main>").unwrap().0
     }
 
     /// The trace that the page's script reads.

@@ -1,10 +1,10 @@
 //! A buffer or a shared array: each element in the colour of the warp that wrote it, or else read it.
 
-use crate::ink::{Ink, Mark};
+use crate::ink::{self, Ink, Mark};
 use crate::lattice::Lattice;
 use crate::panel::{PANEL_WIDTH, Panel};
 use crate::scene::{Array, Scene};
-use crate::{overview, unwritten};
+use crate::{overview, results, unwritten};
 use std::collections::{HashMap, HashSet};
 use warplab_grid::{Major, counted};
 use warplab_sim::finding::{Action, Fault, Finding, Target};
@@ -16,6 +16,7 @@ const MOST_CELLS: usize = 96;
 pub fn panel(scene: &Scene, array: &Array) -> Panel {
     let marks: Vec<_> =
         scene.capture.findings.iter().filter_map(|finding| mark(array, finding)).collect();
+    let wrong = results::written_wrongly(array);
     let wanted = wanted(array, &marks);
     let fold = if wanted.len() > 3072 && array.region.space != Space::Shared { 64 } else { 32 };
     let most = if array.shape.rank() == 3 { MOST_CELLS / 2 } else { MOST_CELLS };
@@ -30,7 +31,9 @@ pub fn panel(scene: &Scene, array: &Array) -> Panel {
             .filter(|(finding, ..)| block.is_none() || scene.block(finding.block) == block);
         let placed = shown.filter_map(|&(_, mark, index)| Some((mark, sheet.place_of(index)?)));
         let marks: String = placed.map(|(mark, (left, top))| mark.at(left, top, cell)).collect();
-        sheet.painted(&|index| inks.of(index)) + &marks
+        let wrong = sheet.cells().filter(|(index, ..)| wrong.contains(index));
+        let wrong = ink::struck(wrong.map(|(_, left, top)| (left, top)), cell);
+        sheet.painted(&|index| inks.of(index)) + &wrong + &marks
     };
     let (blocks, focus) = (0..scene.capture.trace.blocks.len(), scene.focus().0);
     let layers = if array.is_per_block() {
@@ -51,7 +54,9 @@ pub fn panel(scene: &Scene, array: &Array) -> Panel {
         title: array.name.clone(),
         caption: caption(array, is_cropped),
         warning: unwritten::warning(array),
-        marks: marks.iter().map(|&(_, mark, _)| mark).collect(),
+        marks: (marks.iter().map(|&(_, mark, _)| mark))
+            .chain((!wrong.is_empty()).then_some(Mark::Wrong))
+            .collect(),
         sheet,
     }
 }
@@ -63,7 +68,8 @@ fn wanted(array: &Array, marks: &[(&Finding, Mark, i64)]) -> Vec<i64> {
         visits.flat_map(|visit| array.elements(visit))
     };
     let mut seen = HashSet::new();
-    let all = marks.iter().map(|&(.., index)| index).chain(touched(true).take(256));
+    let all = marks.iter().map(|&(.., index)| index).chain(results::first_wrong(array));
+    let all = all.chain(touched(true).take(256));
     let all = all.chain(unwritten::edge(array)).chain(touched(false)).chain(touched(true));
     all.filter(|&index| index.unsigned_abs() < 1 << 52 && seen.insert(index))
         .take(1 << 15)
@@ -91,7 +97,6 @@ struct Inks<'a> {
     array: &'a Array<'a>,
     readers: HashMap<i64, Ink>,
     writers: HashMap<i64, Ink>,
-    is_output: bool,
 }
 
 impl<'a> Inks<'a> {
@@ -111,12 +116,7 @@ impl<'a> Inks<'a> {
                 }
             }
         }
-        Self {
-            array,
-            readers,
-            writers,
-            is_output: array.coverage.is_some_and(unwritten::is_output),
-        }
+        Self { array, readers, writers }
     }
 
     fn of(&self, index: i64) -> Ink {
@@ -131,7 +131,7 @@ impl<'a> Inks<'a> {
         let bytes = index as u64 * shape.element_bytes..(index as u64 + 1) * shape.element_bytes;
         let written = coverage.written.count(bytes.clone()) > 0;
         match read {
-            _ if self.is_output && !written && !shape.is_padding(index) => Ink::Unwritten,
+            _ if self.array.is_output && !written && !shape.is_padding(index) => Ink::Unwritten,
             Some(ink) => ink,
             None if written || coverage.read.count(bytes) > 0 => Ink::Others,
             None => Ink::Blank,
@@ -150,6 +150,7 @@ fn caption(array: &Array, is_cropped: bool) -> String {
         (shape.major == Major::Column && shape.rank() > 1, ", column-major"),
         (shape.used != shape.size, ", padded"),
         (array.inferred, " (going by the indices)"),
+        (uses == Some((false, false)), ", not used"),
         (uses == Some((true, false)), ", read"),
         (uses == Some((false, true)), ", written"),
         (uses == Some((true, true)), ", read and written"),

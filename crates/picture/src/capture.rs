@@ -17,6 +17,8 @@ pub struct Capture {
     pub findings: Vec<Finding>,
     /// `None` if only the window's blocks ran.
     pub counters: Option<Profile>,
+    /// Empty if nothing says what the results should be.
+    pub compared: Vec<Compared>,
     pub open_source: OpenSource,
     /// Of the buffers whose owner said, by address.
     pub shapes: HashMap<u64, Shape>,
@@ -24,6 +26,19 @@ pub struct Capture {
     pub focus: Option<(Dim3, Dim3)>,
     pub checked: bool,
     pub halted: bool,
+}
+
+/// A buffer, held against what it should hold after the launch.
+#[derive(Default)]
+pub struct Compared {
+    /// The buffer's name.
+    pub array: String,
+    pub checked: u64,
+    pub wrong: u64,
+    /// The wrong elements, in order: all of them, or only the first few.
+    pub places: Vec<u64>,
+    /// What the first of them should be, and what it is. `None` where that is the user's own data.
+    pub first_values: Option<[String; 2]>,
 }
 
 /// Finds a file that the trace names, if it is still there.

@@ -1,7 +1,7 @@
 //! What colours and marks mean. The hues follow Paul Tol's "bright" scheme, with blue and green
 //! moved apart for tritanopia. Faults have a shape too, so that none depends on its colour.
 
-use crate::markup::{Drawing, Font, LABEL_CHARACTER};
+use crate::markup::Drawing;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -57,6 +57,8 @@ pub enum Mark {
     Race,
     /// A read of what nothing wrote.
     Uninitialized,
+    /// A result that is not what it should be.
+    Wrong,
     /// Any other finding.
     Ring,
 }
@@ -124,6 +126,7 @@ impl Mark {
                 2.0 * r + 4.0,
                 q = r + 2.0
             ),
+            Self::Wrong => return struck([(left, top)].into_iter(), cell),
             Self::Ring => format!("M{} {y}a{r} {r} 0 1 0 0 -.01z", x - r),
         };
         format!(
@@ -132,8 +135,23 @@ impl Mark {
     }
 }
 
-/// A key to those inks and marks that `svg` uses.
-pub fn legend(svg: &str, marks: &[Mark], width: i32) -> Drawing {
+/// A stroke through each cell at these lefts and tops. There may be thousands.
+pub fn struck(cells: impl Iterator<Item = (i32, i32)>, cell: i32) -> String {
+    let (inset, width) = (cell / 6, (cell as f32 / 8.0).max(1.0));
+    let reach = cell - 1 - 2 * inset;
+    let stroke =
+        |(left, top)| format!("M{} {}l{reach} -{reach}", left + inset, top + inset + reach);
+    match cells.map(stroke).collect::<String>() {
+        none if none.is_empty() => none,
+        strokes => format!(
+            r##"<path stroke="#fff" stroke-width="{}" d="{strokes}"/><path class="wrong" stroke="{FAULT}" stroke-width="{width}" d="{strokes}"/>"##,
+            2.0 * width
+        ),
+    }
+}
+
+/// A sample of each ink and mark that `svg` uses, and what it means.
+pub fn legend(svg: &str, marks: &[Mark]) -> Vec<(Drawing, &'static str)> {
     let warps = [false, true].map(|odd| Ink::Warp { hue: 0, odd });
     let inks: [(&[Ink], _); 6] = [
         (&warps, "a colour for each block; its warps alternate"),
@@ -151,23 +169,22 @@ pub fn legend(svg: &str, marks: &[Mark], width: i32) -> Drawing {
     let swatches = inks.into_iter().filter(|(inks, _)| is_used(inks[0])).map(|(inks, meaning)| {
         let mut painter = Painter::new(14);
         inks.iter().zip(0..).for_each(|(&ink, place)| painter.cell(ink, place * 14, 5));
-        entry(painter.finish(), 14 * inks.len() as i32, meaning)
+        (sample(painter.finish(), 14 * inks.len() as i32), meaning)
     });
     let meanings = [
         (Mark::Race, "data race"),
         (Mark::Uninitialized, "read before any write"),
         (Mark::Ring, "named by a finding"),
+        (Mark::Wrong, "wrong result"),
     ];
+    let drawn = |mark: Mark| match mark {
+        Mark::Wrong => sample(mark.at(0, 5, 14), 14),
+        _ => sample(mark.at(8, 11, 4), 20),
+    };
     let marks = meanings.into_iter().filter(|(mark, _)| marks.contains(mark));
-    let entries: Vec<_> = swatches
-        .chain(marks.map(|(mark, meaning)| entry(mark.at(8, 11, 4), 20, meaning)))
-        .collect();
-    Drawing::flowed(&entries, width, 8)
+    swatches.chain(marks.map(|(mark, meaning)| (drawn(mark), meaning))).collect()
 }
 
-fn entry(sample: String, sample_width: i32, meaning: &str) -> Drawing {
-    let width = sample_width + 22 + meaning.len() as i32 * LABEL_CHARACTER;
-    let mut entry = Drawing { body: sample, ..Drawing::sized(width, 22) };
-    entry.text(Font::Caption, sample_width + 5, 16, meaning);
-    entry
+fn sample(body: String, width: i32) -> Drawing {
+    Drawing { body, ..Drawing::sized(width, 22) }
 }

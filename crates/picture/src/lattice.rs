@@ -202,7 +202,7 @@ impl Lattice {
 
 impl Sheet {
     /// Each cell's index, left and top.
-    fn cells(&self) -> impl Iterator<Item = (i64, i32, i32)> {
+    pub fn cells(&self) -> impl Iterator<Item = (i64, i32, i32)> {
         self.strips.iter().flat_map(move |strip| {
             let cell = move |n: i32| {
                 (strip.index + i64::from(n) * strip.step, strip.left + n * self.cell, strip.top)

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use warplab_grid::{WARP_SIZE, grouped};
 use warplab_sim::counters::Counters;
-use warplab_sim::finding::Finding;
+use warplab_sim::finding::{Finding, Source};
 
 const MOST_FILES: usize = 16;
 const MOST_LINES: usize = 800;
@@ -53,6 +53,8 @@ pub struct Listing<'a> {
     scene: &'a Scene<'a>,
     /// The files, busiest first, each with the lines that ran.
     files: Vec<(&'a str, BTreeMap<u32, Counters>)>,
+    /// The places that findings name.
+    faulty: Vec<Source>,
 }
 
 impl<'a> Listing<'a> {
@@ -68,10 +70,16 @@ impl<'a> Listing<'a> {
         let mut files: Vec<_> = files.into_iter().collect();
         files.sort_by_key(|(_, lines)| std::cmp::Reverse(lines.len()));
         files.truncate(MOST_FILES);
-        Self { scene, files }
+        let sides = |it: &Finding| [Some(it.source.clone()), it.wording().other.map(|it| it.0)];
+        let faulty = scene.capture.findings.iter().flat_map(sides).flatten().collect();
+        Self { scene, files, faulty }
     }
 
-    /// What the ids of a file's rows start with.
+    pub fn is_faulty(&self, file: &str, line: u32) -> bool {
+        self.faulty.iter().any(|it| it.line == line && it.file == file)
+    }
+
+    /// What the `data-line` of a file's rows starts with.
     pub fn file_number(&self, file: &str) -> usize {
         self.files.iter().position(|(name, _)| *name == file).unwrap_or(MOST_FILES)
     }
@@ -133,11 +141,8 @@ impl<'a> Listing<'a> {
         let mut html = format!(
             r#"<tbody><tr><th class="file" scope="rowgroup" colspan="{span}">{path}</th></tr>"#
         );
-        let sides =
-            |it: &Finding| [Some(it.source.clone()), it.wording().other.map(|other| other.0)];
-        let faulty: Vec<_> = capture.findings.iter().flat_map(sides).flatten().collect();
         for &line in lines.iter().take(*room) {
-            let is_faulty = faulty.iter().any(|it| it.file == *name && it.line == line);
+            let is_faulty = self.is_faulty(name, line);
             let follows_gap = lines.first() != Some(&line) && !lines.contains(&(line - 1));
             let classes =
                 [(is_faulty, "faulty"), (follows_gap, "resumes"), (ran.contains_key(&line), "ran")];
@@ -146,18 +151,19 @@ impl<'a> Listing<'a> {
             let code = code_of(line).map(|code| clipped(code, LONGEST_LINE));
             let _ = write!(
                 html,
-                r#"<tr id="line-{number}-{line}" class="{}"><td>{line}</td><td class="code">{}</td>"#,
+                r#"<tr data-line="{number}-{line}" class="{}"><td>{line}</td><td class="code">{}</td>"#,
                 classes.join(" "),
                 Text(code.unwrap_or_default())
             );
-            for (.., figure) in columns {
-                let (figure, is_poor) =
-                    ran.get(&line).and_then(|it| figure(it, self.full_warp())).unwrap_or_default();
-                let _ = write!(
-                    html,
-                    "<td{}>{figure}</td>",
-                    if is_poor { r#" class="poor""# } else { "" }
-                );
+            for (heading, _, figure) in columns {
+                // On a narrow screen a figure goes under its line, and needs its heading with it.
+                html += &match ran.get(&line).and_then(|it| figure(it, self.full_warp())) {
+                    Some((figure, is_poor)) => {
+                        let class = if is_poor { r#" class="poor""# } else { "" };
+                        format!(r#"<td data-heading="{heading}"{class}>{figure}</td>"#)
+                    }
+                    None => "<td></td>".into(),
+                };
             }
             html += "</tr>\n";
         }

@@ -21,6 +21,31 @@ impl<T: Display> Display for Text<T> {
     }
 }
 
+/// A sentence of a finding, in which backticks enclose code, as HTML.
+pub fn prose(text: &str) -> String {
+    with_code(text, ["<code>", "</code>"], |piece| Text(piece).to_string())
+}
+
+/// The same as plain text, with quotation marks.
+pub fn quoted(text: &str) -> String {
+    with_code(text, ["‘", "’"], str::to_owned)
+}
+
+fn with_code(mut text: &str, [open, close]: [&str; 2], piece: fn(&str) -> String) -> String {
+    let mut written = String::new();
+    while let [before, code, rest] = text.splitn(3, '`').collect::<Vec<_>>()[..] {
+        written += &format!("{}{open}{}{close}", piece(before), piece(code));
+        text = rest;
+    }
+    written + &piece(text)
+}
+
+/// Fills each `@@slot@@` in one pass, so that nothing in a value is ever taken for a slot.
+pub fn filled(template: &str, value: impl Fn(&str) -> String) -> String {
+    let pieces = template.split("@@").enumerate();
+    pieces.map(|(place, piece)| if place % 2 == 0 { piece.into() } else { value(piece) }).collect()
+}
+
 /// At most `most` characters of `text`.
 pub fn clipped(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
@@ -150,5 +175,16 @@ impl Drawing {
         format!(
             r#"<svg width="{width}" height="{height}" viewBox="0 0 {width} {height}" {attributes}>{body}</svg>"#
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backticks_become_code_and_its_text_stays_text() {
+        assert_eq!(prose("`a<b` or `c`, not `"), "<code>a&#60;b</code> or <code>c</code>, not `");
+        assert_eq!(quoted("past `input`"), "past ‘input’");
     }
 }

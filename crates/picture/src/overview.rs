@@ -3,7 +3,6 @@
 use crate::ink::{Ink, Painter};
 use crate::markup::{Drawing, Font};
 use crate::scene::{Array, Scene};
-use crate::unwritten::is_output;
 use warplab_grid::Axis;
 use warplab_sim::trace::Coverage;
 
@@ -21,7 +20,7 @@ pub fn draw(scene: &Scene, array: &Array, coverage: &Coverage) -> Drawing {
     // The worst news of any element in a cell is the cell's.
     let mut inks = vec![Ink::Blank; (columns * rows) as usize];
     let (along, bytes) = (shape.axes_in_memory()[0], shape.element_bytes);
-    let (length, is_output) = (shape.used[along], is_output(coverage));
+    let (length, is_output) = (shape.used[along], array.is_output);
     let piece = if along == Axis::Z { length } else { per_cell };
     for line in (0..shape.count()).step_by(shape.size[along] as usize) {
         for start in (0..length).step_by(piece as usize) {
@@ -29,7 +28,9 @@ pub fn draw(scene: &Scene, array: &Array, coverage: &Coverage) -> Drawing {
             let ink = &mut inks[place(shape.position((line + start) as i64))];
             if is_output && coverage.written.count(span.clone()) < span.end - span.start {
                 *ink = Ink::Unwritten;
-            } else if *ink == Ink::Blank && (is_output || coverage.read.count(span) > 0) {
+            } else if *ink == Ink::Blank
+                && coverage.written.count(span.clone()) + coverage.read.count(span) > 0
+            {
                 *ink = Ink::Others;
             }
         }

@@ -22,10 +22,10 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn legend(&self, width: i32) -> Drawing {
+    pub fn legend(&self) -> Vec<(Drawing, &'static str)> {
         let all = || [&self.grid, &self.threads].into_iter().chain(&self.arrays);
         let svg: String = all().map(|panel| panel.sheet.drawing.body.as_str()).collect();
         let marks: Vec<Mark> = all().flat_map(|panel| panel.marks.iter().copied()).collect();
-        ink::legend(&svg, &marks, width)
+        ink::legend(&svg, &marks)
     }
 }

@@ -1,11 +1,12 @@
 //! A capture, sorted for drawing: its arrays, each with a shape and the accesses that it got.
 
-use crate::capture::Capture;
+use crate::capture::{Capture, Compared};
 use crate::ink::{HUE_COUNT, Ink};
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use warplab_grid::{Dim3, Extent, Major, Shape, WARP_SIZE};
 use warplab_sim::memory::{Region, RegionId, Space};
-use warplab_sim::trace::{Access, Coverage, Step};
+use warplab_sim::trace::{Access, Coverage, Step, Warp};
 
 /// More arrays than this are left out.
 const MOST_ARRAYS: usize = 12;
@@ -23,6 +24,9 @@ pub struct Array<'a> {
     /// The shape is what the threads' indices suggest.
     pub inferred: bool,
     pub coverage: Option<&'a Coverage>,
+    pub compared: Option<&'a Compared>,
+    /// An element that nothing wrote is a fault.
+    pub is_output: bool,
     /// Every warp's first access, then every warp's second, and so on.
     pub visits: Vec<Visit<'a>>,
 }
@@ -116,21 +120,25 @@ impl<'a> Scene<'a> {
         drawn.or_else(|| self.typical_thread()).unwrap_or((0, 0))
     }
 
-    /// A busy thread with few zeros in its indices, since a zero hides the arithmetic.
+    /// A thread of a full block with few zeros in its indices, since a zero hides the arithmetic.
     fn typical_thread(&self) -> Option<(usize, u32)> {
         let (blocks, size) = (&self.capture.trace.blocks, self.capture.launch.block);
-        let thread =
+        let accesses = |warp: &'a Warp| warp.steps.iter().filter(|step| step.access().is_some());
+        let merit = |&block: &usize| {
+            let steps = blocks[block].warps.iter().flat_map(accesses);
+            let work: u32 = steps.map(|step| step.lanes.count_ones()).sum();
+            let zeros = <[u32; 3]>::from(blocks[block].index).iter().filter(|&&at| at == 0).count();
+            (Reverse(work), zeros)
+        };
+        let block = (0..blocks.len()).min_by_key(merit)?;
+        let is_busy = |&thread: &u32| {
+            let mut steps = accesses(&blocks[block].warps[(thread / WARP_SIZE) as usize]);
+            steps.any(|step| step.lanes >> (thread % WARP_SIZE) & 1 == 1)
+        };
+        let usual =
             self.thread_number(Dim3::from_fn(|axis| [5, 2, 1][axis as usize].min(size[axis] - 1)));
-        let is_busy = |&block: &usize| {
-            let steps = &blocks[block].warps[(thread / WARP_SIZE) as usize].steps;
-            steps
-                .iter()
-                .any(|step| step.access().is_some() && step.lanes >> (thread % WARP_SIZE) & 1 == 1)
-        };
-        let zeros = |&block: &usize| {
-            <[u32; 3]>::from(blocks[block].index).iter().filter(|&&at| at == 0).count()
-        };
-        Some(((0..blocks.len()).filter(is_busy).min_by_key(zeros)?, thread))
+        let mut threads = (0..=usual).rev().chain(usual..size.count() as u32);
+        Some((block, threads.find(is_busy)?))
     }
 }
 
@@ -150,12 +158,16 @@ impl<'a> Array<'a> {
             ("", _) => "memory",
             (name, _) => name,
         };
+        let coverage = capture.trace.coverage.iter().find(|coverage| coverage.region == *region);
+        let compared = capture.compared.iter().find(|it| coverage.is_some() && it.array == name);
         Self {
             region,
             name: crate::markup::clipped(name, 48),
             shape: inferred.unwrap_or(given),
             inferred: inferred.is_some(),
-            coverage: capture.trace.coverage.iter().find(|coverage| coverage.region == *region),
+            coverage,
+            compared,
+            is_output: coverage.is_some_and(|it| is_output(capture, it, compared)),
             visits,
         }
     }
@@ -176,6 +188,17 @@ impl<'a> Array<'a> {
         offsets
             .flat_map(move |&offset| self.index(offset)..=self.index(offset.saturating_add(last)))
     }
+}
+
+/// A comparison knows. Without one, a buffer that is written is an output. One that is not even
+/// touched may as well be an unused input, unless no other could be the output.
+fn is_output(capture: &Capture, own: &Coverage, compared: Option<&Compared>) -> bool {
+    if let Some(compared) = compared {
+        return compared.wrong > 0;
+    }
+    let could_be = |it: &Coverage| it.written.any() || !it.read.any();
+    let is_alone = || capture.trace.coverage.iter().filter(|it| could_be(it)).count() == 1;
+    own.written.any() || could_be(own) && capture.compared.is_empty() && is_alone()
 }
 
 /// The rows and slices of a flat buffer, from how far apart the first accesses of threads that are

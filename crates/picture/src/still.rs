@@ -1,11 +1,11 @@
 //! `--svg`: the panels on one white sheet, for slides.
 
 use crate::chosen::{self, Chosen};
-use crate::ink;
-use crate::markup::{Drawing, Font, Text, clipped};
+use crate::markup::{Drawing, Font, LABEL_CHARACTER, Text, clipped, quoted};
 use crate::panel::{Panel, Panels};
 use crate::scene::Scene;
-use crate::summary::{caveats, summary};
+use crate::summary::{caveats, summary, times};
+use crate::{ink, results};
 
 const MARGIN: i32 = 24;
 const GAP: i32 = 20;
@@ -36,17 +36,19 @@ pub fn write(scene: &Scene, mut panels: Panels) -> String {
     sheet.paragraph(Font::Title, &title);
     sheet.paragraph(Font::Caption, &[vec![summary(capture)], caveats(scene)].concat().join(" "));
     for finding in capture.findings.iter().take(FINDINGS) {
-        let (kind, title) = (finding.kind().name(), finding.wording().title);
-        sheet.paragraph(
-            Font::Fault,
-            &clipped(&format!("{kind}: {title} ({})", finding.source), 400),
-        );
+        let (kind, title) = (finding.kind().name(), quoted(&finding.wording().title));
+        let times = times(finding).map(|times| format!(", {times}")).unwrap_or_default();
+        let line = format!("{kind}: {title} ({}{times})", finding.source);
+        sheet.paragraph(Font::Fault, &clipped(&line, 400));
     }
     if capture.findings.len() > FINDINGS {
         sheet.paragraph(Font::Fault, &format!("and {} more", capture.findings.len() - FINDINGS));
     }
+    for compared in capture.compared.iter().filter(|it| it.wrong > 0) {
+        sheet.paragraph(Font::Fault, &quoted(&results::verdict(compared)));
+    }
     sheet.append(&map, 16);
-    sheet.append(&panels.legend(sheet.width), 12);
+    sheet.append(&legend(&panels, sheet.width), 12);
 
     let mut framed = Drawing::sized(sheet.width + 2 * MARGIN, sheet.height + 2 * MARGIN);
     framed.markup(format_args!(
@@ -60,6 +62,15 @@ pub fn write(scene: &Scene, mut panels: Panels) -> String {
     ));
     framed.place(&sheet, MARGIN, MARGIN);
     framed.element(r#"xmlns="http://www.w3.org/2000/svg" role="img" font-family="Helvetica, Arial, sans-serif""#) + "\n"
+}
+
+fn legend(panels: &Panels, width: i32) -> Drawing {
+    let entry = |(mut sample, meaning): (Drawing, &str)| {
+        sample.text(Font::Caption, sample.width + 5, 16, meaning);
+        sample.width += 22 + meaning.len() as i32 * LABEL_CHARACTER;
+        sample
+    };
+    Drawing::flowed(&panels.legend().into_iter().map(entry).collect::<Vec<_>>(), width, 8)
 }
 
 fn callout(chosen: &Chosen, width: i32) -> Drawing {

@@ -4,6 +4,7 @@ use crate::capture::Capture;
 use crate::scene::Scene;
 use crate::words::shown;
 use warplab_grid::counted;
+use warplab_sim::finding::Finding;
 
 /// More findings than this are only counted.
 pub const MOST_FINDINGS: usize = 12;
@@ -18,6 +19,11 @@ pub fn summary(capture: &Capture) -> String {
         counted(launch.total_threads(), "thread"),
         capture.arch
     )
+}
+
+/// How often a fault happened, if more than once.
+pub fn times(finding: &Finding) -> Option<String> {
+    (finding.count > 1).then(|| counted(finding.count, "time"))
 }
 
 /// What the picture leaves out.

@@ -8,11 +8,6 @@ use warplab_sim::trace::Coverage;
 /// The elements shown on each side of the first that was left out.
 const AROUND: i64 = 12;
 
-/// Any buffer but one that the launch only reads.
-pub fn is_output(coverage: &Coverage) -> bool {
-    coverage.written.any() || !coverage.read.any()
-}
-
 /// How much it is, in words.
 pub fn warning(array: &Array) -> Option<String> {
     let coverage = array.coverage?;
@@ -20,7 +15,7 @@ pub fn warning(array: &Array) -> Option<String> {
     let elements = shape.used.count()?;
     let missing =
         elements.saturating_sub(coverage.written.count(0..shape.count() * bytes).div_ceil(bytes));
-    if missing == 0 || !is_output(coverage) {
+    if missing == 0 || !array.is_output {
         return None;
     }
     let mut text =
@@ -47,7 +42,7 @@ pub fn edge(array: &Array) -> Range<i64> {
             && !array.shape.is_padding(index as i64)
     };
     let is_partial =
-        |it: &&Coverage| is_output(it) && it.written.count(0..len * bytes) < len * bytes;
+        |it: &&Coverage| array.is_output && it.written.count(0..len * bytes) < len * bytes;
     let partial = array.coverage.filter(is_partial);
     let first = partial.and_then(|coverage| (0..len).find(|&index| is_missed(coverage, index)));
     first.map_or(0..0, |at| (at as i64 - AROUND).max(0)..(at as i64 + AROUND).min(len as i64))

@@ -26,6 +26,16 @@ pub trait Report: ToJson {
         true
     }
 
+    /// For a picture: the buffers that were held against what they should be.
+    fn compared(&self) -> Vec<warplab_picture::Compared> {
+        Vec::new()
+    }
+
+    /// For a page: what its launch is there to teach.
+    fn lesson(&self) -> Option<warplab_picture::Lesson> {
+        None
+    }
+
     fn exit_code(&self) -> u8 {
         u8::from(!self.is_clean())
     }

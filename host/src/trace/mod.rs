@@ -107,6 +107,7 @@ impl TraceHook for Tracer {
             trace,
             findings: outcome.findings.clone(),
             counters: (!state.alone).then(|| outcome.counters.clone()),
+            compared: Vec::new(),
             open_source: Box::new(open_source),
             shapes: state.shapes.clone(),
             focus: state.focus,

@@ -98,6 +98,10 @@ impl<'a> Job<'a> {
             graph,
             verified,
             verdict,
+            result: plan
+                .outputs
+                .last()
+                .map_or_else(|| plan.inputs[plan.inputs.len() - 1], |it| it.0),
             may_overflow: matches!(reference, Reference::Near { may_overflow: true, .. }),
             bytes_moved: plan.bytes_moved,
             time,

@@ -16,6 +16,9 @@ pub struct Outcome {
     pub graph: bool,
     pub verified: bool,
     pub verdict: Verdict,
+    /// The buffer that the verdict is on.
+    #[serde(skip)]
+    pub result: &'static str,
     /// The terms of a sum are so large that some order of adding them may pass the largest `f32`.
     #[serde(skip)]
     pub may_overflow: bool,

@@ -4,6 +4,7 @@ use crate::failure::Failure;
 use approx::abs_diff_eq;
 use rayon::prelude::*;
 use serde::Serialize;
+use warplab_picture::Compared;
 
 /// Elements worked out at a time, few enough to stay in a core's cache.
 const STRETCH: usize = 1 << 17;
@@ -88,6 +89,13 @@ fn identical(expected: f32, actual: f32) -> bool {
 }
 
 impl Verdict {
+    /// As a picture shows it, which holds none of a user's values.
+    pub fn compared(&self, array: &str) -> Compared {
+        let places = self.first_wrong.iter().map(|first| first.index).collect();
+        let Self { checked, wrong, .. } = *self;
+        Compared { array: array.into(), checked, wrong, places, first_values: None }
+    }
+
     fn compare(&mut self, first: usize, expected: &[f32], actual: &[f32]) {
         // Nearly every stretch is right and finite, and with no branch this loop vectorises.
         let pairs = || expected.iter().zip(actual);

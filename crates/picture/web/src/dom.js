@@ -30,15 +30,39 @@ export const box = (x, y, width, height = width) => `M${x} ${y}h${width}v${heigh
 
 /**
  * @template {Element} T
- * @param {string} id
+ * @param {Element} root
+ * @param {string} selector
  * @param {new () => T} type
  * @returns {T}
  */
-export function byId(id, type) {
-  const element = document.getElementById(id);
+export function find(root, selector, type) {
+  const element = root.querySelector(selector);
   if (element instanceof type) return element;
-  throw new Error(`the page has no #${id}`);
+  throw new Error(`the view has no ${selector}`);
+}
+
+/** The number in a data attribute of what an event hit, or of what holds that.
+ * @type {(event: Event, name: string) => number | undefined} */
+export function numberAt({ target }, name) {
+  const holder = target instanceof Element ? target.closest(`[data-${name}]`) : null;
+  return holder ? Number(holder.getAttribute(`data-${name}`)) : undefined;
 }
 
 /** @type {(length: number) => number[]} */
 export const upTo = (length) => Array.from({ length }, (_, index) => index);
+
+/**
+ * The first of those that score most.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => number} score
+ * @returns {T | undefined}
+ */
+export function best(items, score) {
+  let [found, most] = [items.at(0), -Infinity];
+  for (const item of items) {
+    const own = score(item);
+    if (own > most) [found, most] = [item, own];
+  }
+  return found;
+}

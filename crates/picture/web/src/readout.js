@@ -1,100 +1,89 @@
-// Says in words what the map shows.
+// Says in words what the map shows: the thread, its arithmetic, the element and its offset.
 
-import { byId, html, upTo } from "./dom.js";
-import { sheetOf } from "./map.js";
-import { data, isWhole, locate } from "./trace.js";
-import { VERBS, arrayName, grouped, listed, position, rankOf, threadName } from "./words.js";
+import { html } from "./dom.js";
+import { VERBS, arrayName, grouped, itemName, listed, threadName } from "./words.js";
 
+/** @import { LaunchMap } from "./map.js" */
+/** @import { Choice, Contact, Data, Item } from "./types.js" */
+
+/** @type {Record<string, string>} */
 const PASSIVE = { read: "read by", write: "written by", atomic: "atomically updated by" };
 
-/**
- * @param {Target} target
- * @param {Contact[]} contacts
- * @param {Moment} moment
- */
-export function showReadout({ array, index }, contacts, moment) {
-  const [name, ...facts] = array === null ? threadFacts(index) : elementFacts(array, index);
-  const phrases = array === null ? whatItTouches(contacts) : whoTouchesIt(contacts);
-  const nothing = array === null ? untouching(index) : `no ${isWhole ? "" : "recorded "}thread touches it`;
-  const when = moment.pass || moment.phase ? " in this step" : "";
-  byId("readout", HTMLElement).replaceChildren(
-    html(
-      "div",
-      {},
-      html("span", {}, html("b", {}, name)),
-      ...facts.map((fact) => html("span", { class: "quiet" }, ` ${fact}`)),
-    ),
-    html("div", {}, ...(phrases.length ? phrases : [nothing + when])),
+/** @type {(name: string, heading: string, ...lines: (string | HTMLElement)[]) => HTMLElement} */
+const card = (name, heading, ...lines) =>
+  html("div", { class: name }, html("b", {}, heading), ...lines.flatMap((line) => [" ", html("span", {}, line)]));
+
+/** @type {(map: LaunchMap, choice: Choice, ofThread: Contact[], ofElement: Contact[]) => HTMLElement[]} */
+export function readout(map, choice, ofThread, ofElement) {
+  const { data } = map.trace;
+  const { block, thread, step, element } = choice;
+  const when = choice.pass || choice.phase ? " in this step" : "";
+  const cards = [];
+  if (thread !== null) {
+    const { warp, lane } = data.threads[thread];
+    cards.push(
+      card("who", `Thread ${threadName(data, block, thread)}`, `warp ${warp}, lane ${lane}`),
+      card("sums", "block_idx × block_dim + thread_idx", ...formulas(data, block, thread)),
+    );
+  }
+  const drawn = ofThread.filter(({ array }) => array !== null);
+  const item = element ?? drawn.find((contact) => contact.step === step) ?? drawn.at(0);
+  if (item) cards.push(place(map, item, [...ofElement, ...drawn]));
+
+  if (element) {
+    const nobody = `no ${data.isWhole ? "" : "recorded "}thread touches it${when}`;
+    /** @type {(contact: Contact) => string} */
+    const who = (contact) => ` thread ${threadName(data, contact.block, contact.thread)}`;
+    cards.push(card("deeds", "This element is", ...phrases(ofElement, ({ kind }) => PASSIVE[kind], who, 2)));
+    if (!ofElement.length) cards.splice(-1, 1, card("deeds", "Untouched", nobody));
+  } else if (thread !== null) {
+    const recorded = map.trace.warpOf(block, thread).cut ? " in what was recorded" : "";
+    /** @type {(contact: Contact) => string} */
+    const does = ({ kind, array }) => `${VERBS[kind]} ${arrayName(data, array)}`;
+    const lines = phrases(ofThread, does, ({ array, index }) => (array === null ? "" : `[${index}]`), 4);
+    cards.push(card("deeds", "This thread", ...(lines.length ? lines : [`touches no memory${recorded}${when}`])));
+  }
+  return cards;
+}
+
+/** @type {(data: Data, block: number, thread: number) => string[]} */
+function formulas(data, block, thread) {
+  const [{ index, inGrid }, own] = [data.blocks[block], data.threads[thread].index];
+  return inGrid.map(
+    (all, axis) =>
+      `${"xyz"[axis]} = ${grouped(index[axis])} × ${data.block[axis]} + ${own[axis]} = ${grouped(all[own[axis]])}`,
   );
 }
 
-/** @param {number} thread */
-function untouching(thread) {
-  const { block, warp } = locate(thread);
-  return data.blocks[block].warps[warp].cut ? "touches no memory in what was recorded" : "touches no memory";
-}
-
-/** @param {number} thread */
-function threadFacts(thread) {
-  const { block, index, warp, lane } = locate(thread);
-  const blockIndex = data.blocks[block].index;
-  const formulas = upTo(Math.max(rankOf(data.grid), rankOf(data.block))).map((axis) => {
-    const [b, width, t] = [blockIndex[axis], data.block[axis], index[axis]];
-    return `${"xyz"[axis]} = ${grouped(b)} × ${width} + ${t} = ${grouped(b * width + t)}`;
-  });
-  return [`Thread ${threadName(thread)}`, `warp ${warp}, lane ${lane}`, `in the grid, ${formulas.join(" and ")}`];
-}
-
-/** @type {(array: number, index: number) => string[]} */
-function elementFacts(array, index) {
-  const { name, rank, elementBytes } = data.arrays[array];
-  const at = sheetOf(array).cells.get(index)?.at ?? [];
-  const axes =
-    rank > 1
-      ? [
-          upTo(rank)
-            .map((axis) => `${"xyz"[axis]} = ${grouped(at[axis])}`)
-            .join(", "),
-        ]
-      : [];
-  return [`${name}[${index}]`, ...axes, `byte ${grouped(index * elementBytes)}`];
-}
-
-/** @type {(contact: Contact, number: number, group: Contact[]) => string} */
-function elementName({ index, visit }, _, group) {
-  const { array } = visit.access;
-  if (array === null) return ` at 0x${index.toString(16)}`;
-  const at = sheetOf(array).cells.get(index)?.at;
-  const { rank } = data.arrays[array];
-  // Not grouped: [1,044] would read as two indices.
-  return `[${index}]` + (rank > 1 && at && group.length === 1 ? ` at ${position(at, rank)}` : "");
-}
-
-/** @param {Contact[]} contacts */
-const whatItTouches = (contacts) =>
-  sentences(contacts, elementName, ({ step, access }) => `${VERBS[step.kind]} ${arrayName(access.array)}`);
-
-/** @param {Contact[]} contacts */
-const whoTouchesIt = (contacts) =>
-  sentences(
-    contacts,
-    ({ thread }) => ` thread ${threadName(thread)}`,
-    ({ step }) => PASSIVE[/** @type {keyof PASSIVE} */ (step.kind)],
+/** An element, and how its place makes its offset.
+ * @type {(map: LaunchMap, item: Item, contacts: Contact[]) => HTMLElement} */
+function place(map, item, contacts) {
+  const [{ data }, array] = [map.trace, item.array ?? 0];
+  const { strides, elementBytes } = data.arrays[array];
+  const at = strides.length > 1 ? map.arrays[array].cells.get(item.index)?.at : undefined;
+  const byte = contacts.find((it) => it.array === array && it.index === item.index)?.offset ?? null;
+  const terms = strides.map(([axis, stride]) => grouped(at?.[axis] ?? 0) + (stride > 1 ? ` × ${grouped(stride)}` : ""));
+  return card(
+    "where",
+    itemName(data, item) + (at ? ` at (${at.slice(0, strides.length).join(", ")})` : ""),
+    ...(at ? [`offset = ${terms.join(" + ")} = ${grouped(item.index)}`] : []),
+    ...(byte === null || byte % elementBytes
+      ? []
+      : [`byte = ${grouped(item.index)} × ${elementBytes} = ${grouped(byte)}`]),
   );
+}
 
 /**
- * One phrase for each opening, followed by its items.
+ * One phrase for each opening, followed by at most `most` of its items.
  * @param {Contact[]} contacts
- * @param {(contact: Contact, number: number, group: Contact[]) => string} item
- * @param {(visit: Visit) => string} opening
+ * @param {(contact: Contact) => string} opening
+ * @param {(contact: Contact) => string} item
+ * @param {number} most
  */
-function sentences(contacts, item, opening) {
-  const groups = Map.groupBy(contacts, ({ visit }) => `${opening(visit)} ${visit.access.stray}`);
+function phrases(contacts, opening, item, most) {
+  const groups = Map.groupBy(contacts, (contact) => `${opening(contact)} ${contact.stray}`);
   return [...groups.values()].map((group) => {
-    const { visit } = group[0];
-    const text = ` ${opening(visit)}${listed([...new Set(group.map(item))], 4)}`;
-    return visit.access.stray
-      ? html("span", { class: "stray" }, `${text}: a bad access, dropped`)
-      : html("span", {}, text);
+    const text = opening(group[0]) + listed([...new Set(group.map(item))], most);
+    return group[0].stray ? html("em", {}, `${text}: a bad access, dropped`) : text;
   });
 }

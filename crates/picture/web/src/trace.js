@@ -1,110 +1,122 @@
-// The recorded launch, and questions about it.
+// The recorded launch, and questions about it. It only looks up what the data holds.
 
-import { byId, upTo } from "./dom.js";
+import { upTo } from "./dom.js";
 
-export const LANES = 32;
+/** @import { Access, Choice, Contact, Data, Item, Moment, Packed, Step } from "./types.js" */
 
-/** @type {Data} */
-export const data = JSON.parse(byId("trace", HTMLScriptElement).text);
-export const blockThreads = data.block[0] * data.block[1] * data.block[2];
-/** Whether every step of every block was recorded. */
-export const isWhole =
-  data.blocks.length === data.grid[0] * data.grid[1] * data.grid[2] &&
-  data.blocks.every(({ warps }) => warps.every(({ cut }) => !cut));
+export const LANES = upTo(32);
 
-/** @type {(mask: number) => number[]} */
-export const lanesOf = (mask) => upTo(LANES).filter((lane) => (mask >>> lane) & 1);
+/** @type {(step: Step, lane: number) => boolean} */
+export const isActive = (step, lane) => ((step.lanes >>> lane) & 1) === 1;
 
-/** @type {Map<Step, Visit>} */
-export const visits = new Map();
+/** @type {(step: Step) => number[]} */
+export const lanesOf = (step) => LANES.filter((lane) => isActive(step, lane));
 
-/**
- * A thread's pass is how often it has made the same access, from the same place in the source,
- * since the last barrier. Going by the source sees through a loop that the compiler unrolled.
- * @param {Step[]} steps
- * @param {number} block
- * @param {number} warp
- */
-function addVisits(steps, block, warp) {
-  /** @type {Map<string, Uint16Array>} */
-  const counts = new Map();
-  for (const step of steps) {
-    const { access } = step;
-    if (!access) continue;
-    const key = [step.site, step.kind, step.phase, access.array].join();
-    const count = counts.get(key) ?? new Uint16Array(LANES);
-    counts.set(key, count);
-    const lanes = lanesOf(step.lanes);
-    let offset = access.first;
-    const offsets = lanes.map((_, n) => (n ? (offset += access.gaps[n - 1] ?? access.gaps[0]) : offset));
-    const passes = lanes.map((lane) => ++count[lane]);
-    const firstThread = block * blockThreads + warp * LANES;
-    visits.set(step, { block, firstThread, step, access, lanes, offsets, passes });
+/** @type {(step: Step, moment: Moment) => boolean} */
+export const isInPhase = (step, { phase }) => !phase || step.phase === phase - 1;
+
+/** @type {(packed: Packed, lanes: number[]) => number[]} */
+function unpacked(packed, lanes) {
+  let value = 0;
+  return lanes.map((_, n) => (value += packed[Math.min(n, packed.length - 1)]));
+}
+
+export class Trace {
+  /** @type {Map<Step, { lanes: number[], offsets: number[], elements: number[], passes: number[] }>} */
+  #unpacked = new Map();
+
+  /** @param {Data} data */
+  constructor(data) {
+    this.data = data;
+    /** Each warp's threads, by lane. */
+    this.warps = [...Map.groupBy(data.threads.keys(), (thread) => data.threads[thread].warp).values()];
   }
-}
 
-data.blocks.forEach(({ warps }, block) => warps.forEach(({ steps }, warp) => addVisits(steps, block, warp)));
+  /** @type {(block: number, thread: number) => Data["blocks"][0]["warps"][0]} */
+  warpOf = (block, thread) => this.data.blocks[block].warps[this.data.threads[thread].warp];
 
-/**
- * Calls `each` for every element that a thread touches in the wanted visits, at this moment.
- * @param {Moment} moment
- * @param {(visit: Visit) => boolean} isWanted
- * @param {(thread: number, index: number, visit: Visit) => void} each
- */
-export function forContacts({ pass, phase }, isWanted, each) {
-  for (const visit of visits.values()) {
-    if ((phase && visit.step.phase !== phase - 1) || !isWanted(visit)) continue;
-    const { array, width } = visit.access;
-    const bytes = array === null ? 0 : data.arrays[array].elementBytes;
-    visit.offsets.forEach((offset, n) => {
-      if (pass && visit.passes[n] !== pass) return;
-      const first = bytes ? Math.floor(offset / bytes) : offset;
-      const count = bytes ? Math.ceil(width / bytes) : 1;
-      for (let k = 0; k < count; k++) each(visit.firstThread + visit.lanes[n], first + k, visit);
-    });
+  /** @type {(choice: Choice) => Step | undefined} */
+  stepOf = ({ block, thread, step }) =>
+    thread === null || step === null ? undefined : this.warpOf(block, thread).steps[step];
+
+  /**
+   * An access, lane by lane.
+   * @param {Step} step
+   * @param {Access} access
+   */
+  byLane(step, access) {
+    let found = this.#unpacked.get(step);
+    if (!found) {
+      const lanes = lanesOf(step);
+      const [offsets, elements, passes] = [access.offsets, access.elements, access.passes].map((packed) =>
+        unpacked(packed, lanes),
+      );
+      this.#unpacked.set(step, (found = { lanes, offsets, elements, passes }));
+    }
+    return found;
   }
-}
 
-/** Whether a visit is to what is on show, where each block has an array of its own.
- * @type {(visit: Visit, block: number) => boolean} */
-export const isOnShow = ({ access, block: own }, block) =>
-  access.array === null || !data.arrays[access.array].perBlock || own === block;
+  /** 0 if the lane makes no access there.
+   * @type {(step: Step, lane: number) => number} */
+  passOf = (step, lane) => {
+    const found = step.access && this.byLane(step, step.access);
+    return found?.passes[found.lanes.indexOf(lane)] ?? 0;
+  };
 
-/**
- * What a thread touches, or who touches an element.
- * @param {Target} target
- * @param {Moment} moment
- * @param {number} block The block whose shared memory is on show.
- */
-export function contactsOf({ array, index: wanted }, moment, block) {
-  /** @type {Contact[]} */
-  const contacts = [];
-  /** @type {(visit: Visit) => boolean} */
-  const isWanted = (visit) =>
-    array === null
-      ? wanted >= visit.firstThread && wanted < visit.firstThread + LANES
-      : visit.access.array === array && isOnShow(visit, block);
-  forContacts(moment, isWanted, (thread, index, visit) => {
-    if ((array === null ? thread : index) === wanted) contacts.push({ thread, index, visit });
-  });
-  return contacts;
-}
-
-/** The phases there are, and the passes in this one.
- * @type {(phase: number) => Moment} */
-export function lastMoment(phase) {
-  const last = { pass: 0, phase: 0 };
-  for (const { step, passes } of visits.values()) {
-    last.phase = Math.max(last.phase, step.phase + 1);
-    if (!phase || step.phase === phase - 1) last.pass = Math.max(last.pass, ...passes);
+  /**
+   * Calls `each` for the contacts at this moment. What is given in `only` must match.
+   * @param {Moment} moment
+   * @param {{ block?: number, thread?: number } & Partial<Item>} only
+   * @param {(contact: Contact) => void} each
+   */
+  forContacts(moment, only, each) {
+    /** @type {(wanted: number | null | undefined, found: number | null) => boolean} */
+    const fits = (wanted, found) => wanted === undefined || wanted === found;
+    const onlyWarp = only.thread === undefined ? undefined : this.data.threads[only.thread].warp;
+    for (const [block, { warps }] of this.data.blocks.entries()) {
+      for (const [warp, { steps }] of warps.entries()) {
+        if (!fits(only.block, block) || !fits(onlyWarp, warp)) continue;
+        steps.forEach((recorded, step) => {
+          const { access, kind } = recorded;
+          if (!access || !fits(only.array, access.array) || !isInPhase(recorded, moment)) return;
+          const { lanes, offsets, elements, passes } = this.byLane(recorded, access);
+          const { array, span, stray = false } = access;
+          lanes.forEach((lane, n) => {
+            const thread = this.warps[warp][lane];
+            if (!fits(only.thread, thread) || (moment.pass && passes[n] !== moment.pass)) return;
+            for (let part = 0, index = elements[n]; part < span; part++, index++) {
+              if (!fits(only.index, index)) continue;
+              each({ block, thread, step, kind, stray, array, index, offset: part ? null : offsets[n] });
+            }
+          });
+        });
+      }
+    }
   }
-  return last;
-}
 
-/** @param {number} thread */
-export function locate(thread) {
-  const inBlock = thread % blockThreads;
-  const [width, height] = data.block;
-  const index = [inBlock % width, Math.floor(inBlock / width) % height, Math.floor(inBlock / width / height)];
-  return { block: Math.floor(thread / blockThreads), index, warp: Math.floor(inBlock / LANES), lane: inBlock % LANES };
+  /** What the chosen thread touches.
+   * @param {Choice} choice */
+  ofThread(choice) {
+    /** @type {Contact[]} */
+    const contacts = [];
+    const { block, thread } = choice;
+    if (thread !== null) this.forContacts(choice, { block, thread }, (it) => contacts.push(it));
+    return contacts;
+  }
+
+  /** Who touches the chosen element: in the chosen block, if each has its own.
+   * @param {Choice} choice */
+  ofElement(choice) {
+    /** @type {Contact[]} */
+    const contacts = [];
+    const { element } = choice;
+    if (!element) return contacts;
+    const block = this.data.arrays[element.array].perBlock ? choice.block : undefined;
+    this.forContacts(choice, { ...element, block }, (it) => contacts.push(it));
+    return contacts;
+  }
+
+  /** How many passes there are in a phase, or at most in any.
+   * @type {(phase: number) => number} */
+  passesIn = (phase) => (phase ? this.data.passes[phase - 1] : Math.max(0, ...this.data.passes));
 }

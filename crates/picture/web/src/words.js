@@ -1,30 +1,27 @@
 // How numbers, places and accesses are written.
 
-import { data, locate } from "./trace.js";
+/** @import { Data, Item, Step } from "./types.js" */
+
+const NUMBERS = new Intl.NumberFormat("en-US");
 
 /** @type {(value: number) => string} */
-export const grouped = (value) => value.toLocaleString("en-US").replace("-", "−");
+export const grouped = (value) => NUMBERS.format(value).replace("-", "−");
 
-/** @type {(count: number, noun: string, plural?: string) => string} */
-export const counted = (count, noun, plural = `${noun}s`) => `${grouped(count)} ${count === 1 ? noun : plural}`;
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @type {(shape: number[]) => number} */
-export const rankOf = (shape) => Math.max(1, shape.findLastIndex((length) => length > 1) + 1);
+/** @type {(data: Data, block: number, thread: number) => string} */
+export const threadName = (data, block, thread) => `${data.threads[thread].name} of block ${data.blocks[block].name}`;
 
-/** @type {(at: number[], rank: number) => string} */
-export const position = (at, rank) => (rank === 1 ? String(at[0]) : `(${at.slice(0, rank).join(", ")})`);
+/** @type {(data: Data, array: number | null) => string} */
+export const arrayName = (data, array) => (array === null ? "other memory" : data.arrays[array].name);
 
-/** @type {(block: number) => string} */
-export const blockName = (block) => `block ${position(data.blocks[block].index, rankOf(data.grid))}`;
+/** Not grouped: [1,044] would read as two indices.
+ * @type {(data: Data, item: Item) => string} */
+export const itemName = (data, { array, index }) => arrayName(data, array) + (array === null ? "" : `[${index}]`);
 
-/** @param {number} thread */
-export function threadName(thread) {
-  const { index, block } = locate(thread);
-  return `${position(index, rankOf(data.block))} of ${blockName(block)}`;
-}
-
-/** @type {(array: number | null) => string} */
-export const arrayName = (array) => (array === null ? "other memory" : data.arrays[array].name);
+/** @type {(data: Data, step: Step) => string} */
+export const doing = (data, { kind, access }) => VERBS[kind] + (access ? ` ${arrayName(data, access.array)}` : "");
 
 /** @type {(items: string[], most: number) => string} */
 export const listed = (items, most) =>

@@ -4,7 +4,7 @@ mod operands;
 mod text;
 
 pub use operands::{Operands, ResultShape, Wanted};
-pub use text::verdict;
+pub use text::{number, verdict};
 
 use crate::failure::Failure;
 use crate::kernels;

@@ -8,8 +8,13 @@ use crate::render::text::{BAD, GOOD, NOTICE, Page, bandwidth, bytes, microsecond
 use crate::workload::{GridRule, Layout, Outcome, Transfer, Verdict};
 use warplab::internal::Timing;
 use warplab_grid::{Axis, Dim3, Extent, counted, grouped};
+use warplab_picture::Compared;
 
 impl Report for LaunchReport {
+    fn compared(&self) -> Vec<Compared> {
+        vec![self.outcome.verdict.compared(self.outcome.result)]
+    }
+
     fn render(&self, page: &mut Page) {
         let outcome = &self.outcome;
         page.heading(format_args!("{}: {}", outcome.kernel, self.task));
@@ -141,7 +146,7 @@ pub fn verdict(verdict: &Verdict) -> String {
 }
 
 /// A whole number in full, and any other with only the digits that its type has.
-fn number(value: f64) -> String {
+pub fn number(value: f64) -> String {
     if value.fract() == 0.0 && value.abs() < 1e15 {
         value.to_string()
     } else if f64::from(value as f32) == value {

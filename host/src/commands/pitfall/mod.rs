@@ -70,6 +70,8 @@ pub struct Lesson {
     /// This and what follows it, down to the counters, is the simulator's.
     pub verified: bool,
     pub verdict: Verdict,
+    #[serde(skip)]
+    pub wrong_elements: Vec<u64>,
     pub never_written: Option<Gaps>,
     #[serde(flatten)]
     pub observed: Observed,
@@ -103,7 +105,7 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
             (simulator_like(&device, global).load_program(KERNELS.program()?)?, Some(chosen))
         }
     };
-    let Evidence { verdict, never_written, observed } =
+    let Evidence { verdict, wrong_elements, never_written, observed } =
         Staged::new(&experiment, &simulator)?.run()?;
     let (hardware, comparison) = match (pitfall.harm, gpu) {
         (Harm::Speed(_), gpu) => {
@@ -127,6 +129,7 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
         launch: experiment.launch,
         verified: verdict.wrong == 0,
         verdict,
+        wrong_elements,
         never_written,
         observed,
         hardware,

@@ -21,6 +21,7 @@ pub struct Staged<'a> {
 
 pub struct Evidence {
     pub verdict: Verdict,
+    pub wrong_elements: Vec<u64>,
     pub never_written: Option<Gaps>,
     pub observed: Observed,
 }
@@ -61,6 +62,9 @@ impl<'a> Staged<'a> {
         let verdict = Reference::by_element(|i| expected(values, i)).check(&result)?;
         let unwritten = result.iter().map(|value| value.to_ne_bytes() == [UNWRITTEN; 4]);
         let never_written = Gaps::find(unwritten, self.experiment.size, self.experiment.launch);
-        Ok(Evidence { verdict, never_written, observed })
+        let is_wrong = |&i: &usize| result[i].to_bits() != expected(values, i).to_bits();
+        let suspects = if verdict.wrong > 0 { 0..result.len() } else { 0..0 };
+        let wrong_elements = suspects.filter(is_wrong).map(|i| i as u64).collect();
+        Ok(Evidence { verdict, wrong_elements, never_written, observed })
     }
 }

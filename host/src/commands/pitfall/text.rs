@@ -3,7 +3,7 @@
 use super::cost::{Comparison, Cost};
 use super::hardware::Hardware;
 use super::{Lesson, PitfallReport};
-use crate::commands::launch::verdict;
+use crate::commands::launch::{number, verdict};
 use crate::render::Report;
 use crate::render::counters::active_lanes;
 use crate::render::device::device_field;
@@ -11,10 +11,12 @@ use crate::render::observed::observed;
 use crate::render::text::{
     BAD, GOOD, Page, STRONG, bytes, microseconds, paint, percent, plain, wrapped,
 };
+use crate::workload::Verdict;
 use warplab::internal::DeviceKind;
 use warplab_course::pitfalls::gaps::{Gaps, Unit};
 use warplab_course::pitfalls::{Harm, Measure, Pitfall};
 use warplab_grid::{GridSlip, counted, grouped};
+use warplab_picture::Compared;
 
 const PROSE_WIDTH: usize = 84;
 
@@ -25,6 +27,25 @@ impl Report for PitfallReport {
             Self::Lesson(lesson) => lesson.render(page),
             Self::Hardware(seen) => hardware(page, seen),
         }
+    }
+
+    fn compared(&self) -> Vec<Compared> {
+        let Self::Lesson(lesson) = self else { return Vec::new() };
+        let Verdict { first_wrong, .. } = lesson.verdict;
+        // An element that no thread wrote holds only the filler.
+        let written = first_wrong.filter(|first| !first.actual.is_nan());
+        vec![Compared {
+            places: lesson.wrong_elements.clone(),
+            first_values: written.map(|it| [it.expected, it.actual.into()].map(number)),
+            ..lesson.verdict.compared("output")
+        }]
+    }
+
+    fn lesson(&self) -> Option<warplab_picture::Lesson> {
+        let Self::Lesson(lesson) = self else { return None };
+        let Pitfall { title, why, fix, .. } = *lesson.pitfall;
+        let title = if lesson.fixed { format!("Fixed: {title}") } else { title.into() };
+        Some(warplab_picture::Lesson { title, why, fix, host_code: lesson.host_code })
     }
 
     fn is_clean(&self) -> bool {

@@ -80,6 +80,8 @@ pub struct RunReport {
     pub registers: Registers,
     pub blocks_per_sm: u32,
     pub buffers: Vec<BufferReport>,
+    #[serde(skip)]
+    pub argument_names: Vec<String>,
     pub notices: Vec<String>,
     #[serde(flatten)]
     pub observed: Observed,
@@ -144,6 +146,7 @@ pub fn launch(
 
     let inputs: Vec<_> = args.arguments.specs.iter().filter_map(|spec| spec.path()).collect();
     let buffers = results.collect(&arguments, &bound.buffers, !observed.has_errors(), &inputs)?;
+    let argument_names = arguments.names(&module, &kernel);
     let mut notices = arguments.notices;
     if let (RegistersFrom::Driver, Some(_)) = (registers.from, args.registers) {
         notices.push("--registers is for the simulator; a GPU's driver chooses its own".into());
@@ -160,6 +163,7 @@ pub fn launch(
         registers,
         blocks_per_sm,
         buffers,
+        argument_names,
         notices,
         observed,
     })

@@ -7,8 +7,23 @@ use crate::render::device::device_field;
 use crate::render::observed::observed;
 use crate::render::text::{BAD, GOOD, NOTICE, Page, bytes, paint, plain};
 use warplab_grid::{counted, grouped};
+use warplab_picture::Compared;
 
 impl Report for RunReport {
+    fn compared(&self) -> Vec<Compared> {
+        let of_buffer = |buffer: &BufferReport| {
+            let worst = buffer.expected.iter().max_by_key(|comparison| comparison.wrong)?;
+            Some(Compared {
+                array: self.argument_names[buffer.arg].clone(),
+                checked: buffer.len,
+                wrong: worst.wrong,
+                places: worst.first_wrong.iter().map(|first| first.index as u64).collect(),
+                first_values: None,
+            })
+        };
+        self.buffers.iter().filter_map(of_buffer).collect()
+    }
+
     fn render(&self, page: &mut Page) {
         page.heading(format_args!("{}, from {}", plain(&self.kernel), plain(&self.program)));
         device_field(page, &self.device);

@@ -16,6 +16,18 @@ const MAP_ROWS: usize = 16;
 const OUTPUT_LINES: usize = 40;
 
 impl Report for Checked {
+    fn compared(&self) -> Vec<warplab_picture::Compared> {
+        let differences = self.verdict.miss.iter().filter_map(|miss| miss.difference.as_ref());
+        let compared = differences.map(|it| warplab_picture::Compared {
+            array: it.buffer.clone(),
+            checked: it.size.count().unwrap_or(u64::MAX),
+            wrong: it.count as u64,
+            places: vec![it.index as u64],
+            first_values: it.expected.clone().zip(it.actual.clone()).map(Into::into),
+        });
+        compared.collect()
+    }
+
     fn render(&self, page: &mut Page) {
         let verdict = &self.verdict;
         let name = &verdict.name;

@@ -5,7 +5,7 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   {
-    files: ["src/*.js"],
+    files: ["crates/*/web/src/**/*.js"],
     rules: {
       // A kernel's names and source must never be read as markup.
       "no-restricted-properties": [
@@ -14,5 +14,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/tests/**/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -1,0 +1,54 @@
+// Fits the panels to the screen, so that both ends of a line are in sight wherever that can be.
+
+import { best } from "./dom.js";
+
+/** @typedef {{ width: number, height: number }} Size */
+
+const ZOOMS = [0.8, 0.85, 0.9, 0.95, 1, 1.1, 1.2, 1.3, 1.4, 1.5];
+/** In pixels, as map.css has them: between figures, a figure's least width, and about its caption. */
+const [GAP, NARROWEST, CAPTION] = [20, 190, 58];
+
+/**
+ * The room that sheets take at this zoom, in rows of at most `width`.
+ * @type {(sheets: Size[], zoom: number, width: number) => Size}
+ */
+function flowed(sheets, zoom, width) {
+  let [left, top, all] = [0, 0, { width: 0, height: 0 }];
+  for (const sheet of sheets) {
+    const own = Math.max(NARROWEST, sheet.width * zoom);
+    if (left && left + own > width) [left, top] = [0, all.height];
+    all = { width: Math.max(all.width, left + own), height: Math.max(all.height, top + CAPTION + sheet.height * zoom) };
+    left += own + GAP;
+  }
+  return all;
+}
+
+/**
+ * The largest cells at which all fits in `room`, or else the least that sticks out.
+ * @param {Size[]} launch The grid and the threads.
+ * @param {Size[]} arrays
+ * @param {Size} room
+ */
+export function arranged(launch, arrays, room) {
+  /** @type {(launchZoom: number, arraysZoom: number, across: number, isBeside: boolean) => Layout} */
+  const layout = (launchZoom, arraysZoom, across, isBeside) => {
+    const first = flowed(launch, launchZoom, across);
+    const left = isBeside ? room.width - first.width - 2 * GAP : room.width;
+    const second = flowed(arrays, arraysZoom, left);
+    const height = isBeside ? Math.max(first.height, second.height) : first.height + second.height;
+    const tooWide = Math.max(0, first.width - room.width) + Math.max(0, second.width - left);
+    const size = 2 * Math.min(launchZoom, arraysZoom) + (launchZoom + arraysZoom) / 2;
+    const merit = size + Number(isBeside) / 2 - Math.max(0, height - room.height) / 120 - tooWide;
+    return { launchZoom, arraysZoom, launchWidth: isBeside ? first.width : room.width, merit };
+  };
+  const layouts = ZOOMS.flatMap((launchZoom) =>
+    ZOOMS.flatMap((arraysZoom) => [
+      layout(launchZoom, arraysZoom, 0, true),
+      layout(launchZoom, arraysZoom, room.width, true),
+      layout(launchZoom, arraysZoom, room.width, false),
+    ]),
+  );
+  return best(layouts, ({ merit }) => merit) ?? layouts[0];
+}
+
+/** @typedef {{ launchZoom: number, arraysZoom: number, launchWidth: number, merit: number }} Layout */
