@@ -1,6 +1,6 @@
 //! What would raise a kernel's occupancy.
 
-use crate::{Arch, Occupancy, REGISTERS_PER_THREAD, WARP_SIZE, occupancy};
+use crate::{Arch, Occupancy, REGISTERS_PER_THREAD, WARP_SIZE, grouped, occupancy};
 use serde::Serialize;
 
 /// What one block asks of an SM.
@@ -56,6 +56,18 @@ impl Demand {
             .flatten()
             .filter(|other| other.warps_per_sm > now.warps_per_sm)
             .collect()
+    }
+
+    /// What differs in `to`, in words.
+    pub fn change_to(self, to: Self) -> String {
+        let changes = [
+            (to.threads != self.threads)
+                .then(|| format!("blocks of {} threads", grouped(to.threads))),
+            (to.registers != self.registers).then(|| format!("at most {} registers", to.registers)),
+            (to.shared_bytes != self.shared_bytes)
+                .then(|| format!("at most {} bytes of shared memory", grouped(to.shared_bytes))),
+        ];
+        changes.into_iter().flatten().collect::<Vec<_>>().join(" and ")
     }
 
     fn on(self, arch: Arch) -> Alternative {

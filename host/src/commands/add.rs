@@ -4,12 +4,10 @@ use super::launch::{self, LaunchReport, Wanted};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::parse;
-use crate::workload::{
-    DEFAULT_BLOCK, Input, Layout, Plan, Planner, QUAD, Reference, Workload, bytes_moved,
-};
-use warplab::internal::Call;
-use warplab::{Buffer, Kernel, Module};
-use warplab_grid::{Dim3, Extent, counted};
+use crate::workload::{Input, Reference, Workload};
+use warplab_grid::{Extent, counted};
+use warplab_plans::add::{Add, Variant};
+use warplab_plans::{DEFAULT_BLOCK, Plan};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,59 +31,9 @@ pub fn run(args: &Args, global: &Global) -> Result<LaunchReport, Failure> {
     started.run(task, &Add { variant: args.variant, n, block: args.block })
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Variant {
-    /// One element a thread, with a guard
-    Simple,
-    /// 16 bytes a thread
-    Tuned,
-}
-
-#[derive(Clone, Copy)]
-pub struct Add {
-    pub variant: Variant,
-    pub n: u64,
-    pub block: u32,
-}
-
 impl Workload for Add {
-    fn plan(&self, kernels: &Module) -> Result<Plan, Failure> {
-        let kernel = match self.variant {
-            Variant::Simple => "add_simple",
-            Variant::Tuned => "add_tuned",
-        };
-        let planner = Planner::new(kernels, kernel, Dim3::line(self.block))?;
-        let layout = match self.variant {
-            Variant::Simple => planner.each_index_1d(self.n, None),
-            Variant::Tuned => planner.each_group(self.n, QUAD),
-        }?;
-        Ok(plan(kernel, layout, self.n))
-    }
-
-    fn calls(
-        &self,
-        kernel: &Kernel,
-        plan: &Plan,
-        buffers: &[Buffer<f32>],
-    ) -> warplab::Result<Vec<Call>> {
-        let (a, b, sum) = (&buffers[0], &buffers[1], &buffers[2]);
-        Ok(vec![kernel.call(plan.layout.launch, (a, b, sum, self.n))?])
-    }
-
     fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure> {
         Ok(reference(inputs))
-    }
-}
-
-pub(super) fn plan(kernel: &'static str, layout: Layout, elements: u64) -> Plan {
-    let bytes_moved = bytes_moved(elements, 3);
-    Plan {
-        kernel,
-        layout,
-        elements,
-        inputs: &["a", "b"],
-        outputs: vec![("sum", elements)],
-        bytes_moved,
     }
 }
 

@@ -1,6 +1,5 @@
 //! `warplab overhead`
 
-use super::scale::{Scale, Variant};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::render::Report;
@@ -11,6 +10,7 @@ use crate::{kernels, parse};
 use serde::Serialize;
 use warplab::internal::{DeviceInfo, DeviceKind};
 use warplab_grid::{counted, grouped};
+use warplab_plans::scale::{Scale, Variant};
 
 /// Every pass changes the result, so a lost one is seen, and the most passes do not overflow it.
 const FACTOR: f32 = 1.0001;

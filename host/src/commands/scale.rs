@@ -1,18 +1,16 @@
 //! `warplab scale`: `data[i] *= factor`.
 //!
-//! `plan` below chooses the grid, and `calls` passes the arguments. `workload/job.rs` uploads the
-//! data, runs those calls and checks the result. `examples/scale.rs` does the same in plain cust.
+//! `crates/plans` chooses the grid and passes the arguments. `workload/job.rs` uploads the data,
+//! runs those calls and checks the result. `examples/scale.rs` does the same in plain cust.
 
 use super::launch::{self, LaunchReport, Wanted};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::parse;
-use crate::workload::{
-    DEFAULT_BLOCK, Input, Plan, Planner, QUAD, Reference, Workload, bytes_moved,
-};
-use warplab::internal::Call;
-use warplab::{Buffer, Kernel, Module};
-use warplab_grid::{Dim3, Extent, counted, grouped};
+use crate::workload::{Input, Reference, Workload};
+use warplab_grid::{Extent, counted, grouped};
+use warplab_plans::scale::{Scale, Variant};
+use warplab_plans::{DEFAULT_BLOCK, Plan};
 
 /// The CPU repeats every pass to check the result, and two of the variants launch once a pass.
 const MOST_PASSES: u32 = 100_000;
@@ -58,68 +56,7 @@ pub fn passes(text: &str) -> Result<u32, String> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Variant {
-    /// One element a thread, with a guard
-    Simple,
-    /// A loop in each thread, on a grid that just fills the GPU
-    GridStride,
-    /// 16 bytes a thread
-    Tuned,
-}
-
-#[derive(Clone, Copy)]
-pub struct Scale {
-    pub variant: Variant,
-    pub n: u64,
-    pub factor: f32,
-    pub passes: u32,
-    pub block: u32,
-    pub grid: Option<u32>,
-}
-
 impl Workload for Scale {
-    fn plan(&self, kernels: &Module) -> Result<Plan, Failure> {
-        let kernel = match self.variant {
-            Variant::Simple => "scale_simple",
-            Variant::GridStride => "scale_grid_stride",
-            Variant::Tuned => "scale_tuned",
-        };
-        let planner = Planner::new(kernels, kernel, Dim3::line(self.block))?;
-        let layout = match (self.variant, self.grid) {
-            (Variant::Simple, grid) => planner.each_index_1d(self.n, grid),
-            (Variant::GridStride, Some(grid)) => planner.given(self.n, 1, grid),
-            (Variant::GridStride, None) => planner.filling_device(self.n, 1),
-            (Variant::Tuned, Some(grid)) => planner.given(self.n, QUAD, grid),
-            (Variant::Tuned, None) => planner.each_group(self.n, QUAD),
-        }?;
-        let bytes_moved = bytes_moved(self.n, 2 * u64::from(self.passes));
-        Ok(Plan {
-            kernel,
-            layout,
-            elements: self.n,
-            inputs: &["data"],
-            outputs: Vec::new(),
-            bytes_moved,
-        })
-    }
-
-    fn calls(
-        &self,
-        kernel: &Kernel,
-        plan: &Plan,
-        buffers: &[Buffer<f32>],
-    ) -> warplab::Result<Vec<Call>> {
-        let Self { factor, n, passes, .. } = *self;
-        let (launch, data) = (plan.layout.launch, &buffers[0]);
-        Ok(match self.variant {
-            Variant::GridStride => vec![kernel.call(launch, (data, factor, n, passes))?],
-            Variant::Simple | Variant::Tuned => {
-                vec![kernel.call(launch, (data, factor, n))?; passes as usize]
-            }
-        })
-    }
-
     fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure> {
         Ok(Reference::by_stretch(|first, values| {
             inputs[0].read(first, values)?;

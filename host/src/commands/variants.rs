@@ -1,15 +1,15 @@
 //! The built-in computations by name, each with its variants from the plainest to the fastest.
 
-use super::add::Add;
-use super::matrix_add::{self, MatrixAdd};
-use super::reduce::Reduce;
-use super::scale::Scale;
-use super::transpose::Transpose;
-use super::volume::{self, Volume};
 use crate::options::name_of;
 use crate::workload::{DEFAULT_BLOCK, Workload};
 use clap::ValueEnum;
 use warplab_grid::{Dim3, Extent, Major};
+use warplab_plans::add::Add;
+use warplab_plans::matrix_add::{self, MatrixAdd};
+use warplab_plans::reduce::Reduce;
+use warplab_plans::scale::Scale;
+use warplab_plans::transpose::Transpose;
+use warplab_plans::volume::{self, Volume};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Family {

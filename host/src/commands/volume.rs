@@ -4,11 +4,11 @@ use super::launch::{self, LaunchReport, ResultShape, Wanted};
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::parse;
-use crate::workload::{Input, Plan, Planner, Reference, Workload, bytes_moved, element_count};
-use warplab::internal::Call;
-use warplab::{Buffer, Kernel, Module};
+use crate::workload::{Input, Reference, Workload};
 use warplab_arrays::Order;
 use warplab_grid::{Dim3, Extent};
+use warplab_plans::Plan;
+use warplab_plans::volume::{DEFAULT_BLOCK, Volume};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,32 +30,7 @@ pub fn run(args: &Args, global: &Global) -> Result<LaunchReport, Failure> {
     started.run(task, &Volume { size, block: args.block })
 }
 
-pub const DEFAULT_BLOCK: Dim3 = Dim3::new(32, 4, 2);
-
-#[derive(Clone, Copy)]
-pub struct Volume {
-    pub size: Extent,
-    pub block: Dim3,
-}
-
 impl Workload for Volume {
-    fn plan(&self, kernels: &Module) -> Result<Plan, Failure> {
-        let (kernel, elements) = ("volume_ramp", element_count(self.size)?);
-        let layout = Planner::new(kernels, kernel, self.block)?.each_element(self.size)?;
-        let bytes_moved = bytes_moved(elements, 2);
-        Ok(Plan { kernel, layout, elements, inputs: &["data"], outputs: Vec::new(), bytes_moved })
-    }
-
-    fn calls(
-        &self,
-        kernel: &Kernel,
-        plan: &Plan,
-        buffers: &[Buffer<f32>],
-    ) -> warplab::Result<Vec<Call>> {
-        let Extent { x, y, z } = self.size;
-        Ok(vec![kernel.call(plan.layout.launch, (&buffers[0], x, y, z))?])
-    }
-
     fn reference<'a>(&'a self, _: &Plan, inputs: &'a [Input]) -> Result<Reference<'a>, Failure> {
         let (width, height) = (self.size.x as usize, self.size.y as usize);
         Ok(Reference::by_stretch(move |first, values| {

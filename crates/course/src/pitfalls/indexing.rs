@@ -15,7 +15,11 @@ pub const PITFALLS: &[Pitfall] = &[
         fix: "Pass the length, and let a thread work only if its index is below it.",
         // 896 floats are a multiple of 512 bytes, so a GPU puts the next buffer right behind them.
         experiment: |setting| {
-            Experiment::doubling(setting.pick("double_unguarded", "double"), 896, 256)
+            Experiment::doubling(
+                setting.pick("double_unguarded", "double"),
+                setting.length(896),
+                setting.threads(256),
+            )
         },
     },
     Pitfall {
@@ -26,7 +30,7 @@ pub const PITFALLS: &[Pitfall] = &[
               test whose size is a multiple of the block.",
         fix: "Round up, and keep the guard for the spare threads.",
         experiment: |setting| {
-            let (n, block) = (1000, 256);
+            let (n, block) = (setting.length(1000), setting.threads(256));
             Experiment::doubling("double", n, block)
                 .grid(Dim3::line(setting.pick(n / block, n.div_ceil(block))))
                 .host_code(setting.pick("let grid = n / block;", "let grid = n.div_ceil(block);"))
@@ -40,9 +44,9 @@ pub const PITFALLS: &[Pitfall] = &[
               the grid is too narrow and too tall; the guard hides the second, and a square matrix both.",
         fix: "Give the width first, in the grid as in the block.",
         experiment: |setting| {
-            let (width, height) = (512, 64);
-            let (across, down) = (width / 16, height / 16);
-            row_numbers("add_row_number", width, height, Dim3::new(16, 16, 1))
+            let ((width, height), block) = (setting.matrix(512, 64), setting.flat_block(16, 16));
+            let (across, down) = (width.div_ceil(block.x), height.div_ceil(block.y));
+            row_numbers("add_row_number", (width, height), block)
                 .grid(setting.pick(Dim3::new(down, across, 1), Dim3::new(across, down, 1)))
                 .host_code(setting.pick(
                     "let grid = (height.div_ceil(16), width.div_ceil(16));",
@@ -60,9 +64,8 @@ pub const PITFALLS: &[Pitfall] = &[
         experiment: |setting| {
             row_numbers(
                 setting.pick("add_row_number_wrong_axis", "add_row_number"),
-                64,
-                64,
-                Dim3::new(32, 8, 1),
+                setting.matrix(64, 64),
+                setting.flat_block(32, 8),
             )
         },
     },
@@ -76,7 +79,7 @@ pub const PITFALLS: &[Pitfall] = &[
         fix: "Row-major is row * width + column. Column-major is column * height + row.",
         experiment: |setting| {
             let kernel = setting.pick("add_row_number_column_major", "add_row_number");
-            row_numbers(kernel, 40, 25, Dim3::new(16, 16, 1))
+            row_numbers(kernel, setting.matrix(40, 25), setting.flat_block(16, 16))
         },
     },
     Pitfall {
@@ -108,12 +111,16 @@ pub const PITFALLS: &[Pitfall] = &[
               order. Here the one line shows that the guard lets element n through.",
         fix: "The last element is n - 1, so the guard is i < n. Then take the println! out: it costs registers.",
         experiment: |setting| {
-            Experiment::doubling(setting.pick("double_off_by_one", "double"), 896, 256)
+            Experiment::doubling(
+                setting.pick("double_off_by_one", "double"),
+                setting.length(896),
+                setting.threads(256),
+            )
         },
     },
 ];
 
-fn row_numbers(kernel: &'static str, width: u32, height: u32, block: Dim3) -> Experiment {
+fn row_numbers(kernel: &'static str, (width, height): (u32, u32), block: Dim3) -> Experiment {
     let size = Extent::new(width.into(), height.into(), 1);
     Experiment::new(kernel, size, block, move |input, i| input[i] + (i / width as usize) as f32)
         .scalars(&[width, height])

@@ -10,6 +10,7 @@ mod speed;
 pub use experiment::Experiment;
 
 use serde::Serialize;
+use warplab_grid::Dim3;
 
 #[derive(Serialize)]
 pub struct Pitfall {
@@ -49,15 +50,40 @@ pub struct Setting {
     pub for_timing: bool,
     /// Threads that the whole device holds at once.
     pub resident_threads: u32,
+    /// In place of the pitfall's own, unless its kernels are written for one size.
+    pub size: Option<Dim3>,
+    /// In place of the pitfall's own, unless its kernels are written for one block.
+    pub block: Option<Dim3>,
 }
 
 impl Setting {
+    /// The pitfall as it is told, small enough to simulate.
+    pub fn new(fixed: bool, resident_threads: u32) -> Self {
+        Self { fixed, for_timing: false, resident_threads, size: None, block: None }
+    }
+
     fn pick<T>(self, faulty: T, fixed: T) -> T {
         if self.fixed { fixed } else { faulty }
     }
 
-    fn size(self, simulated: u32, timed: u32) -> u32 {
+    fn scaled(self, simulated: u32, timed: u32) -> u32 {
         if self.for_timing { timed } else { simulated }
+    }
+
+    fn length(self, usual: u32) -> u32 {
+        self.size.map_or(usual, |size| size.x)
+    }
+
+    fn matrix(self, width: u32, height: u32) -> (u32, u32) {
+        self.size.map_or((width, height), |size| (size.x, size.y))
+    }
+
+    fn threads(self, usual: u32) -> u32 {
+        self.block.map_or(usual, |block| block.x)
+    }
+
+    fn flat_block(self, x: u32, y: u32) -> Dim3 {
+        self.block.map_or(Dim3::new(x, y, 1), |block| Dim3 { z: 1, ..block })
     }
 }
 

@@ -26,12 +26,11 @@ pub const PITFALLS: &[Pitfall] = &[
               lanes through every instruction.",
         fix: "Make the block a multiple of 32.",
         experiment: |setting| {
-            let n = setting.size(10_240, 1 << 22);
-            Experiment::new("long_sum", line(n), Dim3::line(setting.pick(40, 128)), |input, i| {
-                climb(input[i])
-            })
-            .scalars(&[n, ROUNDS])
-            .host_code(setting.pick("let block = 40;", "let block = 128;"))
+            let n = setting.length(setting.scaled(10_240, 1 << 22));
+            let block = Dim3::line(setting.threads(setting.pick(40, 128)));
+            Experiment::new("long_sum", line(n), block, |input, i| climb(input[i]))
+                .scalars(&[n, ROUNDS])
+                .host_code(setting.pick("let block = 40;", "let block = 128;"))
         },
     },
     Pitfall {
@@ -42,7 +41,8 @@ pub const PITFALLS: &[Pitfall] = &[
               warps or more stays empty, and there are eight times as many blocks to start.",
         fix: "Use 128 to 512 threads a block.",
         experiment: |setting| {
-            Experiment::doubling("double", setting.size(1 << 16, 1 << 25), setting.pick(32, 256))
+            let n = setting.length(setting.scaled(1 << 16, 1 << 25));
+            Experiment::doubling("double", n, setting.threads(setting.pick(32, 256)))
                 .host_code(setting.pick("let block = 32;", "let block = 256;"))
         },
     },
@@ -54,13 +54,15 @@ pub const PITFALLS: &[Pitfall] = &[
               them. Going down a column it needs 32, and uses an eighth of each.",
         fix: "Let x, along which a warp lies, follow the axis that is contiguous in memory.",
         experiment: |setting| {
-            let (width, height) = (setting.size(256, 8192), setting.size(128, 4096));
+            let (width, height) =
+                setting.matrix(setting.scaled(256, 8192), setting.scaled(128, 4096));
+            let block = setting.flat_block(32, 8);
             let kernel = setting.pick("double_down_columns", "double_along_rows");
             let size = Extent::new(width.into(), height.into(), 1);
-            Experiment::new(kernel, size, Dim3::new(32, 8, 1), |input, i| input[i] * 2.0)
+            Experiment::new(kernel, size, block, |input, i| input[i] * 2.0)
                 .grid(setting.pick(
-                    Dim3::new(height / 32, width / 8, 1),
-                    Dim3::new(width / 32, height / 8, 1),
+                    Dim3::new(height.div_ceil(block.x), width.div_ceil(block.y), 1),
+                    Dim3::new(width.div_ceil(block.x), height.div_ceil(block.y), 1),
                 ))
                 .scalars(&[width, height])
         },
@@ -73,7 +75,7 @@ pub const PITFALLS: &[Pitfall] = &[
               In a tile 32 wide a whole column shares a bank, so a warp reads it in 32 turns.",
         fix: "Make the tile 33 wide. The spare word shifts each row by one bank.",
         experiment: |setting| {
-            let n = setting.size(1 << 15, 1 << 25);
+            let n = setting.scaled(1 << 15, 1 << 25);
             let turned =
                 |input: &[f32], i: usize| input[i / 1024 * 1024 + i % 32 * 32 + i / 32 % 32];
             Experiment::new(
@@ -96,7 +98,7 @@ pub const PITFALLS: &[Pitfall] = &[
             let kernel = setting.pick("reverse_in_huge_tile", "reverse_in_fitted_tile");
             Experiment::new(
                 kernel,
-                line(setting.size(1 << 16, 1 << 25)),
+                line(setting.scaled(1 << 16, 1 << 25)),
                 Dim3::line(128),
                 |input, i| input[i ^ 127],
             )
@@ -120,8 +122,10 @@ pub const PITFALLS: &[Pitfall] = &[
               blocks leave all but 4 SMs idle.",
         fix: "Launch at least as many blocks as the GPU holds at once.",
         experiment: |setting| {
-            Experiment::doubling("double_grid_stride", setting.size(1 << 18, 1 << 24), 256)
-                .grid(Dim3::line(setting.pick(4, setting.resident_threads / 256)))
+            let (n, block) =
+                (setting.length(setting.scaled(1 << 18, 1 << 24)), setting.threads(256));
+            Experiment::doubling("double_grid_stride", n, block)
+                .grid(Dim3::line(setting.pick(4, setting.resident_threads / block)))
                 .host_code(setting.pick("let grid = 4;", "let grid = sms * blocks_per_sm;"))
         },
     },
@@ -133,9 +137,9 @@ pub const PITFALLS: &[Pitfall] = &[
               guard keeps the result right, but every spare warp must still be started to find that out.",
         fix: "Divide by the block size, rounding up.",
         experiment: |setting| {
-            let n = setting.size(1000, 1 << 20);
-            Experiment::doubling("double", n, 256)
-                .grid(Dim3::line(setting.pick(n, n.div_ceil(256))))
+            let (n, block) = (setting.length(setting.scaled(1000, 1 << 20)), setting.threads(256));
+            Experiment::doubling("double", n, block)
+                .grid(Dim3::line(setting.pick(n, n.div_ceil(block))))
                 .host_code(setting.pick("let grid = n;", "let grid = n.div_ceil(block);"))
         },
     },
@@ -155,7 +159,7 @@ fn divergence(setting: Setting) -> Experiment {
         0 => climb(input[i]),
         _ => (0..ROUNDS).fold(input[i], |value, _| value * 1.01),
     };
-    Experiment::new(kernel, line(setting.size(8192, 1 << 22)), Dim3::line(256), expected)
+    Experiment::new(kernel, line(setting.scaled(8192, 1 << 22)), Dim3::line(256), expected)
         .scalars(&[ROUNDS])
 }
 
@@ -176,7 +180,7 @@ fn register_pressure(setting: Setting) -> Experiment {
         7 => -0.3,
         _ => small_whole_number(operand, index),
     };
-    let n = setting.size(1 << 16, 1 << 25);
+    let n = setting.scaled(1 << 16, 1 << 25);
     Experiment::new(
         setting.pick("rare_path", "rare_path_bounded"),
         line(n),

@@ -11,6 +11,7 @@ mod offsets;
 mod resources;
 #[cfg(test)]
 mod tests;
+mod topics;
 
 use dice::Dice;
 use serde::Serialize;

@@ -126,7 +126,7 @@ impl OccupancyReport {
         page.heading("What would raise it");
         let row = |better: &Alternative| {
             vec![
-                self.change(better.demand),
+                self.demand.change_to(better.demand),
                 grouped(better.blocks_per_sm),
                 percent(better.occupancy),
             ]
@@ -139,18 +139,6 @@ impl OccupancyReport {
         page.line(
             "  More warps hide more latency, but are not always faster: `warplab tune` measures.",
         );
-    }
-
-    fn change(&self, to: Demand) -> String {
-        let from = self.demand;
-        let changes = [
-            (to.threads != from.threads)
-                .then(|| format!("blocks of {} threads", grouped(to.threads))),
-            (to.registers != from.registers).then(|| format!("at most {} registers", to.registers)),
-            (to.shared_bytes != from.shared_bytes)
-                .then(|| format!("at most {} bytes of shared memory", grouped(to.shared_bytes))),
-        ];
-        changes.into_iter().flatten().collect::<Vec<_>>().join(" and ")
     }
 
     fn chart(&self, page: &mut Page) {

@@ -93,7 +93,7 @@ pub fn run(args: &Args, global: &Global) -> Result<PitfallReport, Failure> {
     let chosen = global.open_observable_device()?.load_program(KERNELS.program()?)?;
     let device = chosen.device().info().clone();
     let resident_threads = device.sms * device.limits.threads_per_sm;
-    let setting = Setting { fixed: args.fixed, for_timing: false, resident_threads };
+    let setting = Setting::new(args.fixed, resident_threads);
     let experiment = (pitfall.experiment)(setting);
     if hardware::is_child() {
         return hardware::observe(&experiment, &chosen).map(PitfallReport::Hardware);

@@ -2,7 +2,6 @@
 
 use super::Subject;
 use super::trial::Measured;
-use crate::commands::transpose;
 use crate::commands::variants::Family;
 use crate::failure::Failure;
 use crate::options::name_of;
@@ -11,6 +10,7 @@ use clap::ValueEnum;
 use warplab::internal::DeviceKind;
 use warplab::{Kernel, Module};
 use warplab_grid::{Dim3, Extent, grouped};
+use warplab_plans::transpose;
 
 pub struct BuiltIn {
     kernels: Module,

@@ -1,8 +1,8 @@
 //! How a grid is laid over the data: its shape, the arithmetic behind it, and who is left idle.
 
-use crate::failure::Failure;
+use crate::{check_block, illegal};
 use serde::Serialize;
-use warplab::{Kernel, Module};
+use warplab::{Kernel, Module, Result};
 use warplab_grid::{Axis, Dim3, Extent, KernelNeeds, Launch, grouped};
 
 /// Elements that a thread of a tuned kernel takes at a time.
@@ -43,11 +43,10 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn new(kernels: &Module, kernel: &str, block: Dim3) -> Result<Self, Failure> {
+    pub fn new(kernels: &Module, kernel: &str, block: Dim3) -> Result<Self> {
         let kernel = kernels.kernel(kernel)?;
         // The built-in kernels take blocks of any shape.
-        let needs = KernelNeeds { indexing: None, ..kernel.needs() };
-        kernels.device().info().limits.check_block(block, 0, &needs)?;
+        check_block(kernels, block, KernelNeeds { indexing: None, ..kernel.needs() })?;
         Ok(Self { kernel, block, shared_bytes: 0 })
     }
 
@@ -56,17 +55,17 @@ impl Planner {
     }
 
     /// A thread for each element. The kernel strides over y and z.
-    pub fn each_element(&self, size: Extent) -> Result<Layout, Failure> {
+    pub fn each_element(&self, size: Extent) -> Result<Layout> {
         self.each_tile(size, self.block)
     }
 
     /// A block for each tile. The kernel strides over y and z.
-    pub fn each_tile(&self, size: Extent, tile: Dim3) -> Result<Layout, Failure> {
+    pub fn each_tile(&self, size: Extent, tile: Dim3) -> Result<Layout> {
         let blocks = Dim3::covering(size, tile);
         let grid = blocks.clamped(self.grid_limit());
         // Nothing strides over x.
         if blocks.x > grid.x.into() && size.count() != Some(0) {
-            return Err(Failure::IllegalLaunch(format!(
+            return Err(illegal(format!(
                 "grid x is {}, over the limit of {} blocks along x. Choose a {}",
                 grouped(blocks.x),
                 grouped(grid.x),
@@ -88,11 +87,11 @@ impl Planner {
     }
 
     /// A thread for each element, for a kernel that has no loop and calls `index_1d`.
-    pub fn each_index_1d(&self, n: u64, grid: Option<u32>) -> Result<Layout, Failure> {
+    pub fn each_index_1d(&self, n: u64, grid: Option<u32>) -> Result<Layout> {
         let blocks = grid.map_or(n.div_ceil(self.block.count()), u64::from);
         let threads = u128::from(blocks) * u128::from(self.block.count());
         if threads > 1 << 32 {
-            return Err(Failure::IllegalLaunch(format!(
+            return Err(illegal(format!(
                 "`{}` cannot run {} threads: its index_1d() wraps at 4,294,967,296. Use --variant tuned",
                 self.kernel.name(),
                 grouped(threads),
@@ -100,7 +99,7 @@ impl Planner {
         }
         let Some(grid) = grid else { return self.each_element(Extent::line(n)) };
         if threads < n.into() {
-            return Err(Failure::IllegalLaunch(format!(
+            return Err(illegal(format!(
                 "`{}` gives each thread one element, and {grid} x {} = {} threads do not reach all {}. \
                  Use --grid {}, or --variant grid-stride",
                 self.kernel.name(),
@@ -114,14 +113,14 @@ impl Planner {
     }
 
     /// A thread for each `per_thread` elements, for a grid-stride kernel.
-    pub fn each_group(&self, n: u64, per_thread: u32) -> Result<Layout, Failure> {
+    pub fn each_group(&self, n: u64, per_thread: u32) -> Result<Layout> {
         let (size, per_block) = (Extent::line(n), Dim3::line(self.block.x * per_thread));
         let grid = Dim3::covering(size, per_block).clamped(self.grid_limit());
         self.finish(grid, GridRule::CoversData { size, per_block }, n.div_ceil(per_thread.into()))
     }
 
     /// For a grid-stride kernel, one full wave of blocks, or fewer if they cover the data.
-    pub fn filling_device(&self, n: u64, per_thread: u32) -> Result<Layout, Failure> {
+    pub fn filling_device(&self, n: u64, per_thread: u32) -> Result<Layout> {
         let blocks_per_sm = self.kernel.resident_blocks(self.block.x, self.shared_bytes)?;
         let sms = self.kernel.device().info().sms;
         let wave = sms.saturating_mul(blocks_per_sm);
@@ -136,7 +135,7 @@ impl Planner {
         )
     }
 
-    pub fn given(&self, n: u64, per_thread: u32, grid: u32) -> Result<Layout, Failure> {
+    pub fn given(&self, n: u64, per_thread: u32, grid: u32) -> Result<Layout> {
         self.finish(Dim3::line(grid), GridRule::Given, n.div_ceil(per_thread.into()))
     }
 
@@ -144,12 +143,7 @@ impl Planner {
         self.kernel.device().info().limits.grid
     }
 
-    fn finish(
-        &self,
-        grid: Dim3,
-        grid_rule: GridRule,
-        busy_threads: u64,
-    ) -> Result<Layout, Failure> {
+    fn finish(&self, grid: Dim3, grid_rule: GridRule, busy_threads: u64) -> Result<Layout> {
         let launch = Launch { grid, block: self.block, shared_bytes: self.shared_bytes };
         // Empty data is never launched, so its empty grid is no fault.
         if busy_threads > 0 {

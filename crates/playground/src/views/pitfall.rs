@@ -1,0 +1,156 @@
+//! The view of a pitfall and its fix.
+
+use super::{Job, Screen, shapes};
+use crate::bench::{self, Bench};
+use crate::carried::PITFALLS;
+use crate::form::{Choice, Form, Kind};
+use crate::outcome::{Outcome, Tone, Verdict, figures, places};
+use warplab::internal::{Arg, Call};
+use warplab::{Buffer, Kernel};
+use warplab_course::pitfalls::{self, Experiment, Harm, Pitfall, Setting};
+use warplab_grid::{Dim3, Extent, Major, Shape, counted, grouped, parse};
+use warplab_plans::FLOAT_BYTES;
+
+const MOST_PRINTED_LINES: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Chosen {
+    pitfall: &'static Pitfall,
+    setting: Setting,
+    grid: Option<Dim3>,
+}
+
+pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
+    form.group("Pitfall");
+    let all: Vec<_> = pitfalls::all().collect();
+    let named = |pitfall: &&Pitfall| Choice {
+        group: if pitfall.harm == Harm::Correctness { "Wrong" } else { "Right, but slow" },
+        ..Choice::new(pitfall.name, pitfall.name)
+    };
+    let pitfall =
+        all[form.choice(Kind::Menu, "pitfall", "Pitfall", all.iter().map(named).collect())];
+    let sides = vec![Choice::new("no", "The fault"), Choice::new("yes", "The fix")];
+    let fixed = form.choice(Kind::Buttons, "fixed", "Show", sides) == 1;
+
+    form.group("Launch");
+    let mut setting = Setting::new(fixed, bench::resident_threads());
+    let usual = (pitfall.experiment)(setting);
+    let rank = usual.size.rank().max(Extent::from(usual.launch.block).rank());
+    // A pitfall whose kernels are written for one size or block passes over any other.
+    let other = Some(Dim3::line(7));
+    let probe = (pitfall.experiment)(Setting { size: other, block: other, ..setting });
+    if probe.size != usual.size {
+        let read = |text: &str| parse::narrowed_axes(shapes::size(rank)(text)?);
+        setting.size = form.optional("size", "Size", usual.size, read);
+    }
+    let legal = |text: &str| {
+        let block = shapes::dim(rank)(text)?;
+        let checked = bench::limits().check_block(block, 0, &Default::default());
+        checked.map(|()| block).map_err(|error| error.to_string())
+    };
+    setting.block = form.optional("block", "Block", usual.launch.block, legal);
+    let planned = (pitfall.experiment)(setting);
+    let grid = form.optional("grid", "Grid", planned.launch.grid, shapes::dim(rank));
+
+    screen.title = pitfall.title.into();
+    screen.prose = vec![("Why", pitfall.why.into()), ("Fix", pitfall.fix.into())];
+    // The host's line would not be the one that ran.
+    let host = planned.host_code.filter(|line| {
+        grid.is_none() && (setting.block.is_none() || !line.contains(char::is_numeric))
+    });
+    let host = host.map(|line| format!("\n// On the host:\n{line}\n")).unwrap_or_default();
+    screen.code = Some(PITFALLS.code(planned.kernel) + &host);
+    let (chosen, focus) = (Chosen { pitfall, setting, grid }, shapes::focus(form));
+    Some(Box::new(move || chosen.run(&Bench::new(focus))))
+}
+
+struct Staged {
+    experiment: Experiment,
+    kernel: Kernel,
+    call: Call,
+    input: Buffer<f32>,
+    output: Buffer<f32>,
+}
+
+impl Chosen {
+    fn stage(self, bench: &Bench, fixed: bool) -> Result<Staged, String> {
+        let mut experiment = (self.pitfall.experiment)(Setting { fixed, ..self.setting });
+        let launch = &mut experiment.launch;
+        launch.block = self.setting.block.unwrap_or(launch.block);
+        launch.grid = self.grid.unwrap_or(launch.grid);
+        let Experiment { launch, size, input_len, sampler, .. } = experiment;
+        let kernel =
+            bench.load(PITFALLS.program())?.kernel(experiment.kernel).map_err(bench::worded)?;
+        bench::admit(&kernel, launch)?;
+
+        let input_size =
+            if size.count() == Some(input_len) { size } else { Extent::line(input_len) };
+        let input = bench.input("input", floats(input_size), |i| sampler(0, i))?;
+        let output = bench.output("output", floats(size))?;
+        let scalars = experiment.scalars.iter().flat_map(|&scalar| Arg::list((scalar,)));
+        let arguments: Vec<_> = Arg::list((&input, &output)).into_iter().chain(scalars).collect();
+        let call = kernel.call(launch, arguments).map_err(bench::worded)?;
+        Ok(Staged { experiment, kernel, call, input, output })
+    }
+
+    fn run(self, bench: &Bench) -> Result<Outcome, String> {
+        let staged = self.stage(bench, self.setting.fixed)?;
+        let ran = bench.run(&staged.kernel, &staged.call)?;
+        let (shape, launch) = (floats(staged.experiment.size), staged.experiment.launch);
+        let written = &ran.coverage(&staged.output).written;
+        let mut verdicts = vec![
+            staged.results()?,
+            places::missed_by_grid(shape, launch, |i| !bench::has(written, i)),
+            Verdict::of_checks(&ran.observed),
+        ];
+        let printed: Vec<_> = ran.observed.output.lines().collect();
+        if !printed.is_empty() {
+            let shown = printed[..printed.len().min(MOST_PRINTED_LINES)].join("\n");
+            let count = counted(printed.len() as u64, "line");
+            verdicts.push(Verdict::new(Tone::Plain, "Printed", count, shown));
+        }
+        let mut outcome = ran.outcome(verdicts);
+        self.compare(bench, &mut outcome);
+        Ok(outcome)
+    }
+
+    /// Sets the figure that shows a speed pitfall's cost beside its twin's, if the twin can run.
+    fn compare(self, bench: &Bench, outcome: &mut Outcome) -> Option<()> {
+        let Harm::Speed(measure) = self.pitfall.harm else { return None };
+        let place = outcome.figures.iter().position(|figure| figure.measure == measure)?;
+        outcome.figures[place].telling = true;
+        let twin = self.stage(bench, !self.setting.fixed).ok()?;
+        let counters = twin.call.run().ok()?.counters?.total;
+        let theirs = &figures(twin.experiment.launch, twin.kernel.needs(), &counters)[place];
+        let side = if self.setting.fixed { "fault" } else { "fix" };
+        outcome.figures[place].note = format!("{} with the {side}", theirs.value);
+        Some(())
+    }
+}
+
+impl Staged {
+    fn results(&self) -> Result<Verdict, String> {
+        let input = self.input.to_vec().map_err(bench::worded)?;
+        let output = self.output.to_vec().map_err(bench::worded)?;
+        let expected = |i| (self.experiment.expected)(&input, i);
+        let mut wrong = (0..output.len()).filter(|&i| output[i].to_bits() != expected(i).to_bits());
+        let all = grouped(output.len() as u64);
+        let Some(first) = wrong.next() else {
+            return Ok(Verdict::new(
+                Tone::Good,
+                "Results",
+                "right",
+                format!("all {all} equal the CPU's"),
+            ));
+        };
+        let answer = format!("{} of {all} wrong", grouped(wrong.count() as u64 + 1));
+        let got =
+            if output[first].is_nan() { "no number".into() } else { output[first].to_string() };
+        let detail = format!("`output[{first}]` holds {got}, and should hold {}", expected(first));
+        Ok(Verdict::new(Tone::Bad, "Results", answer, detail))
+    }
+}
+
+fn floats(size: Extent) -> Shape {
+    Shape::new(FLOAT_BYTES, size, Major::Row)
+}
