@@ -100,6 +100,7 @@ impl Bench {
             open_source: Box::new(open_source),
             shapes: traced.shapes.clone(),
             focus: traced.focus,
+            compared: Vec::new(),
             checked: true,
             halted: observed.halted,
         };
@@ -122,7 +123,12 @@ impl Ran {
     pub fn outcome(mut self, verdicts: Vec<Verdict>) -> Outcome {
         let counters = self.observed.counters.unwrap_or_default().total;
         let figures = figures(self.capture.launch, self.needs, &counters);
-        Outcome { verdicts, figures, map: None, picture: warplab_picture::html(&mut self.capture) }
+        Outcome {
+            verdicts,
+            figures,
+            map: None,
+            picture: warplab_picture::html(&mut self.capture, None),
+        }
     }
 }
 
