@@ -1,5 +1,5 @@
 #!/bin/bash
-# run.sh [SECONDS [TARGET...]]: fuzzes each of our parsers, or those named. Needs a C++ compiler.
+# run.sh [SECONDS [TARGET...]]: fuzzes each of our parsers, or those named. Needs a C++ compiler and Python.
 set -euo pipefail
 cd "$(dirname "$0")"
 seconds=${1:-90}
@@ -14,6 +14,9 @@ header="{'descr': '<i2', 'fortran_order': True, 'shape': (2, 2), }"
 printf '\x93NUMPY\x01\x00\x3b\x00%s\nabcdefgh' "$header" | seed data array
 printf 'slice:f32:4x2^3=0x1_0' | seed typed argument
 printf '*s[t - 1..p.x.len()]' | seed typed expression
+printf 'a_LATE_1_200_k.rs|#[kernel] fn guard()\nb_2_assignsubmission_file/02_guard.rs|/**/\n' | seed export labels
+printf 'L_1_a_attempt_2026-10-01-10-00-00_k.rs|#[kernel] fn guard(r#""#\nx/b/../c.zip|\n' | seed export paths
+python3 -m zipfile -c corpus/export/archive ../exercises/02_guard
 for command in initialize launch; do
   request="{\"seq\":1,\"command\":\"$command\",\"arguments\":{\"linesStartAt1\":true}}"
   printf 'Content-Length: %d\r\n\r\n%s' "${#request}" "$request" | seed dap "$command"

@@ -1,5 +1,6 @@
 //! `warplab learn`
 
+mod class;
 mod compiler;
 mod folder;
 mod launch;

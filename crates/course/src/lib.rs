@@ -5,6 +5,8 @@
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "exercises")]
+pub mod class;
+#[cfg(feature = "exercises")]
 pub mod exercises;
 pub mod pitfalls;
 pub mod quiz;

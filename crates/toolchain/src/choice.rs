@@ -48,7 +48,7 @@ impl Toolchain {
         options: &Options,
         report: &dyn Fn(Progress),
     ) -> Result<Compiled> {
-        let kernel = KernelCrate::open_file(path)?.followed_by(&options.appendix);
+        let kernel = self.open_file(path)?.followed_by(&options.appendix);
         let (compiler, Output { ptx, warnings, .. }) =
             self.compile(&kernel, forced, options, report)?;
         Ok(Compiled { ptx, compiler, warnings })
@@ -61,8 +61,16 @@ impl Toolchain {
         options: &Options,
         report: &dyn Fn(Progress),
     ) -> Result<Compiled> {
-        let kernel = KernelCrate::open_file(path)?.followed_by(&options.appendix);
+        let kernel = self.open_file(path)?.followed_by(&options.appendix);
         self.debug_crate(&kernel, options, report)
+    }
+
+    fn open_file(&self, path: &Path) -> Result<KernelCrate> {
+        if self.limits.is_none() {
+            return KernelCrate::open_file(path);
+        }
+        let unreadable = |cause| Error::Input(format!("cannot read {}: {cause}", path.display()));
+        Ok(KernelCrate::from_text(path, &warplab_text::read(path).map_err(unreadable)?))
     }
 
     /// PTX for the simulator alone, from the light compiler: the user's functions are not

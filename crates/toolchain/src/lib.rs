@@ -17,6 +17,7 @@ mod error;
 mod full;
 mod install;
 mod light;
+mod limits;
 mod lock;
 mod options;
 mod process;

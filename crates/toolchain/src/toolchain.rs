@@ -6,12 +6,15 @@ use std::path::{self, Component, Path, PathBuf};
 use crate::error::AtPath;
 use crate::full::Full;
 use crate::light::Light;
+use crate::limits::Limits;
 use crate::{Compiler, Error, Result};
 
 /// The compilers in one cache folder, installed or not.
 #[derive(Debug, Clone)]
 pub struct Toolchain {
     cache: PathBuf,
+    /// Set when it is confined.
+    pub(crate) limits: Option<Limits>,
 }
 
 impl Toolchain {
@@ -42,7 +45,13 @@ impl Toolchain {
                 plain.push(part);
             }
         }
-        Ok(Self { cache: plain })
+        Ok(Self { cache: plain, limits: None })
+    }
+
+    /// For a learner's answer: a single file compiles with nothing beside it. The light compiler
+    /// also keeps to a time and a memory limit, and refuses a file that reads outside itself.
+    pub fn confined(self) -> Self {
+        Self { limits: Some(Limits::FOR_AN_ANSWER), ..self }
     }
 
     pub fn cache(&self) -> &Path {
@@ -62,6 +71,6 @@ impl Toolchain {
     }
 
     pub(crate) fn light(&self) -> Light {
-        Light { dir: self.dir(Compiler::Light) }
+        Light { dir: self.dir(Compiler::Light), limits: self.limits }
     }
 }

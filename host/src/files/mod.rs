@@ -25,7 +25,7 @@ enum Role {
     Report,
 }
 
-const ROLES: [(&str, Role); 7] = [
+const ROLES: [(&str, Role); 9] = [
     ("input", Role::Data),
     ("expect", Role::Data),
     ("output", Role::Result),
@@ -33,6 +33,8 @@ const ROLES: [(&str, Role); 7] = [
     ("junit", Role::Report),
     ("html", Role::Report),
     ("svg", Role::Report),
+    ("csv", Role::Report),
+    ("gradescope", Role::Report),
 ];
 
 struct Named {
@@ -49,6 +51,8 @@ pub struct Files {
     kernel: Option<PathBuf>,
     /// The words of the program that `exec` runs, any of which may be its script.
     program: Vec<PathBuf>,
+    /// The folder or the zip that `learn grade` reads.
+    submissions: Option<PathBuf>,
 }
 
 impl Files {
@@ -69,7 +73,12 @@ impl Files {
         let buffers = specs.filter_map(ArgSpec::path).cloned();
         named.extend(buffers.map(|path| Named { flag: "arg", role: Role::Data, path }));
         let program = paths("command").flat_map(|word| [after_equals(&word), Some(word)]);
-        Self { named, kernel: paths("path").next(), program: program.flatten().collect() }
+        Self {
+            named,
+            kernel: paths("path").next(),
+            program: program.flatten().collect(),
+            submissions: paths("submissions").next(),
+        }
     }
 
     pub fn check(&self) -> Result<(), Failure> {
@@ -104,6 +113,13 @@ impl Files {
         }
         if !target.exists() {
             return Ok(false);
+        }
+        // Only the marks of an earlier run are no learner's work.
+        let is_marks = target.extension().is_some_and(|it| it == "csv" || it == "json");
+        let holds_it =
+            |root: &PathBuf| target.starts_with(resolved(root)) || is_same_file(root, &target);
+        if !is_marks && self.submissions.as_ref().is_some_and(holds_it) {
+            return Ok(true);
         }
         let is_output = |source: &PathBuf| is_same_file(source, &output.path);
         let is_xml = target.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"));

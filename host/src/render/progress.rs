@@ -38,7 +38,7 @@ impl SimulationBar {
     }
 }
 
-/// Bytes done, which any core may add to.
+/// Bytes or items done, which any core may add to.
 #[derive(Default)]
 pub struct Done(AtomicU64);
 
@@ -54,6 +54,16 @@ pub fn counting<T>(doing: &str, total: u64, work: impl FnOnce(&Done) -> T) -> T 
     let show = |state: &mut State| {
         let done = done.0.load(Relaxed);
         state.show(doing, Some((done, total)), || format!("{} of {}", bytes(done), bytes(total)));
+    };
+    watched(show, || work(&done))
+}
+
+/// Runs work that counts its way through `total` of some `noun`.
+pub fn tallying<T>(doing: &str, total: u64, noun: &str, work: impl FnOnce(&Done) -> T) -> T {
+    let done = Done::default();
+    let show = |state: &mut State| {
+        let done = done.0.load(Relaxed);
+        state.show(doing, Some((done, total)), || format!("{done} of {}", counted(total, noun)));
     };
     watched(show, || work(&done))
 }

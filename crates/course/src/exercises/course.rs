@@ -64,10 +64,15 @@ impl Exercise {
             return usual;
         }
         let is_it = |path: &PathBuf| {
-            let stem = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".rs"));
-            stem.is_some_and(|stem| without_number(stem).eq_ignore_ascii_case(&self.name))
+            path.file_name().and_then(|name| name.to_str()).is_some_and(|it| self.is_named_by(it))
         };
         entries(folder).unwrap_or_default().into_iter().find(is_it).unwrap_or(usual)
+    }
+
+    /// Whether a file has its name, with any number and in any case.
+    pub fn is_named_by(&self, file: &str) -> bool {
+        let stem = file.strip_suffix(".rs");
+        stem.is_some_and(|stem| without_number(stem).eq_ignore_ascii_case(&self.name))
     }
 
     pub fn is_task(&self, source: Fingerprint) -> bool {

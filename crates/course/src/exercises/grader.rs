@@ -13,7 +13,10 @@ use warplab::internal::{Origin, Program};
 use warplab_toolchain::{Compiled, Compiler, Error as BuildError, Options, Progress, Toolchain};
 
 pub struct Grader {
+    /// For answers.
     toolchain: Toolchain,
+    /// For a teacher's own code, which may include other files.
+    trusted: Toolchain,
     /// Of the optimised build: the light one, whatever is installed, unless the user names the other.
     pub compiler: Compiler,
     built_in: Program,
@@ -29,10 +32,16 @@ type Built = Result<Program, (Reason, String)>;
 impl Grader {
     /// `built_in` is the PTX of the built-in solutions. `on_progress` hears of a compiler's set-up.
     pub fn new(built_in: Program, on_progress: fn(Progress)) -> Result<Self, Error> {
-        let toolchain = Toolchain::locate()?;
+        let trusted = Toolchain::locate()?;
+        let toolchain = trusted.clone().confined();
         let compiler = toolchain.forced_compiler()?.unwrap_or(Compiler::Light);
         let (solutions, setting_up) = Default::default();
-        Ok(Self { toolchain, compiler, built_in, solutions, on_progress, setting_up })
+        Ok(Self { toolchain, trusted, compiler, built_in, solutions, on_progress, setting_up })
+    }
+
+    /// For code that nobody has read, which only the light compiler holds to its limits.
+    pub fn for_strangers(self) -> Self {
+        Self { compiler: Compiler::Light, ..self }
     }
 
     /// Spends no time on a task that nobody has touched.
@@ -151,7 +160,9 @@ impl Grader {
         let Some(folder) = exercise.origin.as_ref().filter(|_| exercise.spec.is_checked()) else {
             return Ok(!exercise.spec.is_checked());
         };
-        let solution = self.as_written(exercise, &folder.join("solution.rs"), true)?;
+        let file = folder.join("solution.rs");
+        let options = Options { checked: true, ..exercise.options() };
+        let solution = built(self.trusted.debug_file(&file, &options, &self.on_progress), &file)?;
         Ok(has_panicked(&self.judge(exercise, &solution, Build::AsWritten)?))
     }
 
@@ -169,7 +180,7 @@ impl Grader {
             return Ok(program.clone());
         }
         let file = folder.join("solution.rs");
-        let program = match self.compile(&file, self.compiler, &exercise.options()) {
+        let program = match self.compile_trusted(&file, self.compiler, &exercise.options()) {
             Err(error) if !error.is_environment() => return Err(exercise.broken(error)),
             compiled => Program::parse("the solution", compiled?.ptx)?,
         };
@@ -179,7 +190,7 @@ impl Grader {
 
     pub(super) fn compile_text(&self, name: &str, text: &str) -> Result<Compiled, Error> {
         with_file(name, text, |file| {
-            Ok(self.compile(file, Compiler::Light, &Options::default())?)
+            Ok(self.compile_trusted(file, Compiler::Light, &Options::default())?)
         })
     }
 
@@ -191,6 +202,16 @@ impl Grader {
     ) -> Result<Compiled, BuildError> {
         let _alone = self.alone_until_set_up(compiler);
         self.toolchain.compile_file(file, Some(compiler), options, &self.on_progress)
+    }
+
+    fn compile_trusted(
+        &self,
+        file: &Path,
+        compiler: Compiler,
+        options: &Options,
+    ) -> Result<Compiled, BuildError> {
+        let _alone = self.alone_until_set_up(compiler);
+        self.trusted.compile_file(file, Some(compiler), options, &self.on_progress)
     }
 
     fn as_written(&self, exercise: &Exercise, file: &Path, checked: bool) -> Result<Built, Error> {

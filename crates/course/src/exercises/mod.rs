@@ -61,7 +61,7 @@ impl Fingerprint {
     }
 }
 
-fn cannot(action: &str, path: &Path, cause: std::io::Error) -> Error {
+pub(crate) fn cannot(action: &str, path: &Path, cause: std::io::Error) -> Error {
     Error::Input(format!("cannot {action} {}: {cause}", path.display()))
 }
 

@@ -57,7 +57,7 @@ pub(super) fn missing_for_source() -> Vec<&'static str> {
 }
 
 fn light(job: &Job) -> Light {
-    Light { dir: job.dir.clone() }
+    Light { dir: job.dir.clone(), limits: None }
 }
 
 /// The sysroot of a Rust 1.95 that the user already has.

@@ -5,13 +5,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::link::Bitcode;
-use super::{GPU_ARGS, Light, TARGET, mode_args, target_args, verdict};
+use super::{GPU_ARGS, Light, TARGET, alone, mode_args, target_args, verdict};
 use crate::error::{Error, Result};
 use crate::options::{Options, Target};
 use crate::request::Request;
 use crate::source::KernelCrate;
 use crate::stage::Stage;
-use crate::{amend, disk, process};
+use crate::{amend, disk};
 
 const JOINED: &str = "libraries.bc";
 const CUDA_STD: &str = "libcuda_std.rlib";
@@ -27,7 +27,7 @@ impl Light {
         let files = kernel.amended_files(&[""], amend::cuda_std_for_light);
         let stage = Stage::write(&scratch.join("stage"), kernel, files, &request.manifests)?;
         let bitcode = scratch.join("kernel.bc");
-        let compile = |edition| {
+        let rustc = |edition| {
             let mut rustc = self.command("rustc");
             rustc.args(GPU_ARGS).args(mode_args(request));
             rustc.args(target_args(request.arch)).args(stage.remapping());
@@ -36,7 +36,17 @@ impl Light {
             let mut cuda_std = OsString::from("--extern=cuda_std=");
             cuda_std.push(libraries.join(CUDA_STD));
             rustc.arg(cuda_std).arg("-L").arg(&libraries).env("RUSTC_BOOTSTRAP", "1");
-            let output = process::output(rustc.args(["--", name]).current_dir(&stage.root))?;
+            rustc.current_dir(&stage.root);
+            rustc
+        };
+        let compile = |edition| {
+            let run = |more: Option<&str>| self.run(rustc(edition).args(more).args(["--", name]));
+            let output = if self.limits.is_some() {
+                let outcome = run(Some(&format!("--emit=dep-info={}", alone::LIST)));
+                alone::vetted(outcome, &stage.root, name, || run(Some("-Zparse-crate-root-only")))
+            } else {
+                run(None)
+            }?;
             verdict(&output, &String::from_utf8_lossy(&output.stderr), kernel)
         };
         // A file names no edition. 2024 adds syntax, and lets `impl Trait` borrow (E0700).

@@ -1,7 +1,7 @@
 //! From bitcode to PTX, with LLVM's own programs.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use super::{Libdevice, Light, ir};
 use crate::error::{Error, Result};
@@ -58,7 +58,7 @@ impl Light {
     }
 
     pub(super) fn link(&self, kernels: &Path, libraries: &Path) -> Result<String> {
-        refusal(self.linker()?.arg(kernels).arg("--only-needed").arg(libraries).arg("-S"))
+        self.run_llvm(self.linker()?.arg(kernels).arg("--only-needed").arg(libraries).arg("-S"))
     }
 
     pub(super) fn generate(
@@ -77,7 +77,7 @@ impl Light {
         if text.contains("@__nv_") {
             let with_maths = scratch.join("maths.bc");
             let mut link = self.linker()?;
-            refusal(
+            self.run_llvm(
                 link.arg(&input).arg("--only-needed").arg(libdevice()?).arg("-o").arg(&with_maths),
             )?;
             input = with_maths;
@@ -87,7 +87,7 @@ impl Light {
         opt.args(&machine).arg("-passes=internalize,globaldce,default<O3>");
         // libdevice asks for these, and would otherwise take its approximate paths.
         opt.args(["--nvvm-reflect-add=__CUDA_PREC_SQRT=1", "--nvvm-reflect-add=__CUDA_PREC_DIV=1"]);
-        refusal(
+        self.run_llvm(
             opt.arg("--internalize-public-api-file")
                 .arg(names)
                 .arg(input)
@@ -98,8 +98,9 @@ impl Light {
         let mut llc = self.llvm("llc")?;
         // Or a panic's call would seem to run on into the next block, and mislead the debugger.
         llc.args(request.debug.then_some("--trap-unreachable"));
-        let ptx =
-            refusal(llc.args(&machine).args([level, "--asm-verbose", "-o", "-"]).arg(optimised))?;
+        let ptx = self.run_llvm(
+            llc.args(&machine).args([level, "--asm-verbose", "-o", "-"]).arg(optimised),
+        )?;
         match ptx.lines().filter_map(external).find(|name| !SYSTEM_CALLS.contains(name)) {
             Some(name) => Err(Error::Compile(format!(
                 "error: it calls `{name}`, which nothing defines for a GPU. C's library is not \
@@ -107,6 +108,11 @@ impl Light {
             ))),
             None => Ok(ptx),
         }
+    }
+
+    /// [`refusal`], within the limits.
+    fn run_llvm(&self, tool: &mut Command) -> Result<String> {
+        printed(&self.run(tool)?)
     }
 
     pub(super) fn linker(&self) -> Result<Command> {
@@ -118,7 +124,10 @@ impl Light {
 
 /// Runs one of LLVM's programs on the user's code. Its failure says what a GPU cannot do.
 pub(super) fn refusal(tool: &mut Command) -> Result<String> {
-    let output = process::output(tool)?;
+    printed(&process::output(tool)?)
+}
+
+fn printed(output: &Output) -> Result<String> {
     if output.status.success() {
         return Ok(warplab_text::decode(&output.stdout));
     }

@@ -4,6 +4,7 @@
 //! `ir` states what Rust cannot (address spaces, and that a barrier must not be copied), and only
 //! then does LLVM optimise. A crate goes through cargo; a single file goes straight to rustc.
 
+mod alone;
 mod cargo;
 mod file;
 mod ir;
@@ -20,6 +21,7 @@ use self::link::Bitcode;
 pub(crate) use self::sources::{SOURCE_NAMES, SOURCES};
 use crate::compiler::{Compiler, Output};
 use crate::error::{Error, Result};
+use crate::limits::Limits;
 use crate::options::Target;
 use crate::request::Request;
 use crate::source::KernelCrate;
@@ -54,6 +56,8 @@ pub(crate) type Libdevice<'a> = &'a dyn Fn() -> Result<PathBuf>;
 /// Where the parts of the light compiler lie.
 pub(crate) struct Light {
     pub(crate) dir: PathBuf,
+    /// Set for a file that is confined.
+    pub(crate) limits: Option<Limits>,
 }
 
 impl Light {
@@ -68,7 +72,19 @@ impl Light {
         let raw = self.generate(&ir, request, libdevice, scratch.path())?;
         let finish = if request.debug { ptx::finish_with_dwarf } else { ptx::finish };
         let ptx = finish(&raw, &is_users_file);
-        Ok(Output { ptx: ptx::without_comments(&ptx), warnings, lock })
+        let ptx = ptx::without_comments(&ptx);
+        if self.limits.is_some() {
+            alone::check_ptx(&ptx, request.kernels, &self.dir)?;
+        }
+        Ok(Output { ptx, warnings, lock })
+    }
+
+    /// Runs a program on the user's code.
+    fn run(&self, command: &mut Command) -> Result<process::Output> {
+        match self.limits {
+            Some(limits) => limits.output(command),
+            None => crate::process::output(command),
+        }
     }
 
     pub(crate) fn rust(&self) -> PathBuf {

@@ -29,6 +29,8 @@ pub enum Origin {
     Carried { folder: &'static str, files: HashMap<String, &'static str> },
     /// A crate in this folder.
     Crate(PathBuf),
+    /// One file that need not be on disk, with the path to show for it.
+    Text { file: String, shown: String, text: String },
     /// Unknown, so only an absolute path is believed.
     Nowhere,
 }
@@ -70,6 +72,9 @@ impl Sources {
                 Some(SourceFile { path: format!("{folder}/{file}"), text: text.into() })
             }
             Origin::Crate(folder) => read(&folder.join(file)),
+            Origin::Text { file: name, shown, text } => {
+                (file == name).then(|| SourceFile { path: shown.clone(), text: text.into() })
+            }
             Origin::Nowhere => {
                 Some(Path::new(file)).filter(|path| path.is_absolute()).and_then(read)
             }

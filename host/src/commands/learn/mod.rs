@@ -51,12 +51,8 @@ enum Action {
     Solution { name: String },
     /// Put a task back as it was, keeping a copy of your version
     Reset { name: String },
-    /// For teachers: grade a folder that holds a folder for each learner
-    Grade {
-        submissions: PathBuf,
-        /// The exercises that count [default: all]
-        names: Vec<String>,
-    },
+    /// For teachers: grade a class, from a folder or a zip
+    Grade(grade::Args),
     /// For teachers: prove that tasks fail, solutions pass and attempts get their verdicts
     Verify {
         /// [default: those of --exercises, else all]
@@ -83,9 +79,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Box<dyn Report>, Failure> {
         }
         Action::Solution { name } => Box::new(study::solution(opened.course.find(name)?)),
         Action::Reset { name } => Box::new(study::reset(&opened, opened.course.find(name)?)?),
-        Action::Grade { submissions, names } => {
-            Box::new(grade::run(&opened.course.select(names)?, submissions)?)
-        }
+        Action::Grade(args) => Box::new(grade::run(&opened.course, args)?),
         Action::Verify { names, mutants } => {
             let mut exercises = opened.course.select(names)?;
             if names.is_empty() && args.exercises.is_some() {

@@ -67,9 +67,8 @@ fn a_table_of_the_usual_results_fails() {
 fn no_mark_changes_with_the_draw() {
     let exercise = guard("", "");
     // A stretch of values that the usual inputs miss, and that about one draw in four hits.
-    let is_missed = |start: &f32| {
-        !usual_inputs(&exercise).iter().any(|value| (value - start).abs() <= 50.0)
-    };
+    let is_missed =
+        |start: &f32| !usual_inputs(&exercise).iter().any(|value| (value - start).abs() <= 50.0);
     let middle = (1..10).map(|hundreds| hundreds as f32 * 100.0).find(is_missed).unwrap();
     let work = format!(
         "sub.f32 %r, %v, {middle:?}; abs.f32 %r, %r; setp.lt.f32 %p, %r, 50.0; {RIGHT}

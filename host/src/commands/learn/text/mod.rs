@@ -4,6 +4,8 @@ mod mutants;
 mod teacher;
 mod verdict;
 
+pub use teacher::in_full;
+
 use crate::commands::learn::study::{Hints, Listed, Listing, Reset, Solution};
 use crate::failure::Failure;
 use crate::render::Report;

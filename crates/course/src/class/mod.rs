@@ -1,0 +1,64 @@
+//! A class's answers, as a learning platform exports them.
+//!
+//! `files` reads a folder or a zip into a flat list, `layout` shares the list out among the
+//! learners, and `answers` takes one file for each exercise and says why it left the others.
+
+mod answers;
+mod files;
+mod kernels;
+mod layout;
+mod marking;
+
+#[cfg(test)]
+mod tests;
+
+pub use answers::{Answer, Left};
+pub use layout::{Layout, Learner};
+pub use marking::mark;
+
+use crate::exercises::{Course, Error, Exercise};
+use std::path::Path;
+
+pub struct Export {
+    pub layout: Layout,
+    pub submissions: Vec<Submission>,
+    /// Files that belong to no learner, by their own names.
+    pub ignored: Vec<String>,
+}
+
+pub struct Submission {
+    pub learner: Learner,
+    /// For each exercise that is graded, in order.
+    pub answers: Vec<Option<Answer>>,
+    pub left: Vec<Left>,
+}
+
+impl Export {
+    /// Finds the answers to `graded`. With `is_one_learner`, folders do not tell learners apart.
+    pub fn read(
+        root: &Path,
+        course: &Course,
+        graded: &[&Exercise],
+        is_one_learner: bool,
+    ) -> Result<Self, Error> {
+        let files = files::read(root)?;
+        let is_answer = |file: &files::File| answers::is_an_answer(file, course);
+        let shares = match is_one_learner {
+            true => layout::one_learner(root, files),
+            false => layout::share_out(root, files, &is_answer),
+        };
+        let submission = |(learner, files): (Learner, Vec<_>)| {
+            let (answers, left) = answers::choose(&files, course, graded);
+            Submission { learner, answers, left }
+        };
+        Ok(Self {
+            layout: shares.layout,
+            submissions: shares.learners.into_iter().map(submission).collect(),
+            ignored: shares.ignored,
+        })
+    }
+
+    pub fn answer_count(&self) -> usize {
+        self.submissions.iter().flat_map(|submission| &submission.answers).flatten().count()
+    }
+}
