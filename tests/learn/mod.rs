@@ -4,6 +4,7 @@ mod class;
 mod compiler;
 mod folder;
 mod launch;
+mod teacher;
 
 use crate::support::{Finish, root, warplab};
 use serde_json::Value;

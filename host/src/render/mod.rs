@@ -95,8 +95,17 @@ pub fn usage(error: &clap::Error, as_json: bool) -> ExitCode {
 
 /// A word on standard error while a command is still at work.
 pub fn note(message: &str) {
+    aside("note:", message);
+}
+
+/// The same, for something that the user should put right.
+pub fn warning(message: &str) {
+    aside("warning:", message);
+}
+
+fn aside(label: &str, message: &str) {
     let shown = ci::github::defused(plain(message));
-    let _ = writeln!(anstream::stderr(), "{} {shown}", paint(NOTICE, "note:"));
+    let _ = writeln!(anstream::stderr(), "{} {shown}", paint(NOTICE, label));
 }
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no error.

@@ -15,7 +15,6 @@ const MOST_SHOWN: usize = 32;
 pub type Values = BTreeMap<String, toml::Value>;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Param {
     name: String,
     /// As Rust spells it.
@@ -44,6 +43,9 @@ pub struct Case {
     pub launch: Launch,
     /// The sizes and scalars.
     pub values: Values,
+    /// The keys of those that nothing uses.
+    #[serde(skip)]
+    pub(super) unused: Vec<String>,
     /// What is special about an edge case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edge: Option<String>,
@@ -154,10 +156,12 @@ impl Case {
         launch: Launch,
         is_other_key: &dyn Fn(&str) -> bool,
     ) -> Result<Self, String> {
-        let is_used = |key: &String| params.iter().any(|p| p.name == *key || p.shape.contains(key));
-        if let Some(key) = values.keys().find(|key| !is_used(key) && !is_other_key(key)) {
-            return Err(format!("no parameter or shape uses `{key}`"));
-        }
+        let is_used = |key: &String| {
+            let takes_it =
+                |p: &Param| p.name == *key && (p.shape.is_empty() || values[key].is_table());
+            is_other_key(key) || params.iter().any(|p| takes_it(p) || p.shape.contains(key))
+        };
+        let unused = values.keys().filter(|key| !is_used(key)).cloned().collect();
         // A buffer can be empty only where the launch can be left out.
         let fewest = u64::from(launch != Self::NO_LAUNCH);
         let argument = |param: &Param| {
@@ -167,7 +171,7 @@ impl Case {
         };
         let arguments = params.iter().map(argument).collect::<Result<_, _>>()?;
         values.retain(|_, value| !value.is_table());
-        Ok(Self { launch, values, edge: None, seed: SEED, arguments })
+        Ok(Self { launch, values, unused, edge: None, seed: SEED, arguments })
     }
 
     pub fn is_launched(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The exercises: those that the binary carries, and a teacher's.
 
+use super::hand_out::{self, CompiledSolution};
 use super::spec::Spec;
 use super::{Error, Fingerprint, cannot, entries};
 use include_dir::{Dir, include_dir};
@@ -7,7 +8,9 @@ use std::path::{Path, PathBuf};
 use warplab_toolchain::Options;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../exercises");
-const SPEC_FILE: &str = "exercise.toml";
+pub const SPEC_FILE: &str = "exercise.toml";
+pub const TASK_FILE: &str = "task.rs";
+pub const SOLUTION_FILE: &str = "solution.rs";
 
 pub struct Exercise {
     /// Also the name of its kernel. Progress is kept under it.
@@ -17,8 +20,11 @@ pub struct Exercise {
     /// Where a teacher's exercise is.
     pub origin: Option<PathBuf>,
     pub task: String,
+    /// Empty in a hand-out, which has it `compiled` instead.
     pub solution: String,
+    pub(super) compiled: Option<CompiledSolution>,
     pub spec: Spec,
+    pub(super) spec_text: String,
 }
 
 impl Exercise {
@@ -40,17 +46,30 @@ impl Exercise {
                 folder.display()
             )));
         }
-        let spec = Spec::parse(&text(SPEC_FILE)?).map_err(|problem| {
-            Error::Input(format!("{}: {problem}", folder.join(SPEC_FILE).display()))
-        })?;
-        Ok(Self {
-            name,
-            stem,
-            origin,
-            task: text("task.rs")?,
-            solution: text("solution.rs")?,
-            spec,
-        })
+        let fault =
+            |file, problem| Error::Input(format!("{}: {problem}", folder.join(file).display()));
+        let spec_text = text(SPEC_FILE)?;
+        let spec = Spec::parse(&spec_text).map_err(|problem| fault(SPEC_FILE, problem))?;
+        let (solution, compiled) = match text(SOLUTION_FILE) {
+            Ok(source) => (source, None),
+            Err(lacking) => {
+                let compiled = CompiledSolution::parse(&text(hand_out::FILE).map_err(|_| lacking)?);
+                (String::new(), Some(compiled.map_err(|problem| fault(hand_out::FILE, problem))?))
+            }
+        };
+        let task = text(TASK_FILE)?;
+        Ok(Self { name, stem, origin, task, solution, compiled, spec, spec_text })
+    }
+
+    /// For what cannot do without the solution's source.
+    pub fn solution_source(&self) -> Result<&str, Error> {
+        match self.compiled {
+            None => Ok(&self.solution),
+            Some(_) => Err(Error::Input(format!(
+                "`{}` was handed out without its solution; only its author has that",
+                self.name
+            ))),
+        }
     }
 
     pub fn file_name(&self) -> String {
@@ -128,6 +147,14 @@ impl Course {
         Ok(Self { exercises })
     }
 
+    /// One for each key of an exercise that does nothing.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.exercises.iter().flat_map(|exercise| {
+            let file = exercise.origin.as_deref().unwrap_or(exercise.stem.as_ref()).join(SPEC_FILE);
+            exercise.spec.warnings.iter().map(move |it| format!("{}: {it}", file.display()))
+        })
+    }
+
     /// By name, number or file.
     pub fn find(&self, word: &str) -> Result<&Exercise, Error> {
         let stem = Path::new(word).file_stem().unwrap_or_default().to_string_lossy();
@@ -152,7 +179,7 @@ impl Course {
 
 fn added(folder: &Path) -> Result<Vec<Exercise>, Error> {
     let mut folders = entries(folder)?;
-    folders.retain(|path| path.join(SPEC_FILE).exists() || path.join("task.rs").exists());
+    folders.retain(|path| path.join(SPEC_FILE).exists() || path.join(TASK_FILE).exists());
     if folders.is_empty() {
         return Err(Error::Input(format!(
             "{} holds no exercise. Each is a folder in it, with {SPEC_FILE}, task.rs and solution.rs",

@@ -5,7 +5,7 @@
 //! code must be right as it is written too.
 
 use super::judge::{Build, Judgement, judge};
-use super::{Error, Exercise, Fingerprint, Reason, Verdict, panics};
+use super::{CompiledSolution, Error, Exercise, Fingerprint, Reason, Verdict, panics};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -157,6 +157,9 @@ impl Grader {
 
     /// An answer is not held to checks that the solution fails.
     fn may_wrap(&self, exercise: &Exercise) -> Result<bool, Error> {
+        if let Some(compiled) = &exercise.compiled {
+            return Ok(compiled.wraps);
+        }
         let Some(folder) = exercise.origin.as_ref().filter(|_| exercise.spec.is_checked()) else {
             return Ok(!exercise.spec.is_checked());
         };
@@ -173,11 +176,23 @@ impl Grader {
         }
     }
 
+    /// For a hand-out. A solution that fails a case is refused now, and not on a learner's machine.
+    pub fn compiled_solution(&self, exercise: &Exercise) -> Result<CompiledSolution, Error> {
+        exercise.solution_source()?;
+        let solution = self.solution(exercise)?;
+        judge(exercise, &solution, &solution, Build::Optimised)?;
+        Ok(CompiledSolution::new(&solution.text, self.may_wrap(exercise)?))
+    }
+
     pub(super) fn solution(&self, exercise: &Exercise) -> Result<Program, Error> {
         let Some(folder) = &exercise.origin else { return Ok(self.built_in.clone()) };
         let mut known = self.solutions.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(program) = known.get(folder) {
             return Ok(program.clone());
+        }
+        if let Some(compiled) = &exercise.compiled {
+            let program = Program::parse("the solution", compiled.ptx.clone());
+            return program.map_err(|error| exercise.broken(error));
         }
         let file = folder.join("solution.rs");
         let program = match self.compile_trusted(&file, self.compiler, &exercise.options()) {

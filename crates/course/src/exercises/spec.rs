@@ -1,6 +1,7 @@
 //! `exercise.toml`: how an exercise is launched, limited and proved.
 
 use super::case::{Case, Param, Values};
+use super::idle_keys;
 use super::launch::LaunchSpec;
 use super::verdict::Reason;
 use super::write_log::Counting;
@@ -11,7 +12,7 @@ use std::collections::BTreeMap;
 const FORMAT: i64 = 2;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub struct Spec {
     format: i64,
     pub title: String,
@@ -42,6 +43,9 @@ pub struct Spec {
     pub attempts: Vec<Attempt>,
     #[serde(default)]
     pub equivalent: Vec<Equivalent>,
+    /// One for each key that does nothing.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 impl Spec {
@@ -54,7 +58,7 @@ impl Spec {
             }
             _ => return Err(format!("begin the file with `format = {FORMAT}`")),
         }
-        let mut spec: Self = toml::from_str(text).map_err(|error| error.to_string())?;
+        let (mut spec, unknown): (Self, _) = idle_keys::read(text)?;
         for (number, values) in (1..).zip(&spec.case_values) {
             let case = spec.case(values).map_err(|problem| format!("case {number}: {problem}"))?;
             spec.cases.push(case);
@@ -66,6 +70,7 @@ impl Spec {
         spec.launch.iter_mut().try_for_each(LaunchSpec::read_cases)?;
         spec.cases.sort_by_key(|case| (case.elements(), case.launch.total_threads()));
         spec.budgets.entry(Measure::ThreadWrites).or_insert_with(Budget::fair_share);
+        spec.warnings = [unknown, idle_keys::unused(&spec, &table)].concat();
         spec.validate().map(|()| spec)
     }
 
@@ -156,7 +161,7 @@ impl Measure {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub struct Budget {
     most: Option<u64>,
     times_solution: Option<f64>,
@@ -184,7 +189,6 @@ impl Budget {
 
 /// A mutant of the solution that is as good an answer, and so passes.
 #[derive(Clone, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
 pub struct Equivalent {
     pub line: usize,
     pub from: String,
@@ -194,7 +198,6 @@ pub struct Equivalent {
 
 /// An answer that a learner might give, written as changes to the solution.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Attempt {
     pub what: String,
     pub verdict: Reason,

@@ -2,6 +2,7 @@
 
 mod check;
 mod grade;
+mod hand_out;
 mod study;
 mod text;
 mod verify;
@@ -53,6 +54,8 @@ enum Action {
     Reset { name: String },
     /// For teachers: grade a class, from a folder or a zip
     Grade(grade::Args),
+    /// For teachers: write your exercises for learners, without their solutions
+    HandOut(hand_out::Args),
     /// For teachers: prove that tasks fail, solutions pass and attempts get their verdicts
     Verify {
         /// [default: those of --exercises, else all]
@@ -65,6 +68,7 @@ enum Action {
 
 pub fn run(args: &Args, global: &Global) -> Result<Box<dyn Report>, Failure> {
     let course = Course::load(args.exercises.as_deref())?;
+    course.warnings().for_each(|warning| render::warning(&warning));
     let has_options = args.dir.is_some() || args.exercises.is_some();
     let opened = OpenCourse { course, folder: Folder::locate(args.dir.as_deref()), has_options };
     Ok(match args.action.as_ref().unwrap_or(&Action::List) {
@@ -77,9 +81,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Box<dyn Report>, Failure> {
                 || Failure::Input("every exercise is done; name one for its hints".into());
             Box::new(study::hint(&opened, opened.open(name.as_deref())?.ok_or_else(all_done)?)?)
         }
-        Action::Solution { name } => Box::new(study::solution(opened.course.find(name)?)),
+        Action::Solution { name } => Box::new(study::solution(opened.course.find(name)?)?),
         Action::Reset { name } => Box::new(study::reset(&opened, opened.course.find(name)?)?),
         Action::Grade(args) => Box::new(grade::run(&opened.course, args)?),
+        Action::HandOut(args) => Box::new(hand_out::run(&opened.course, args)?),
         Action::Verify { names, mutants } => {
             let mut exercises = opened.course.select(names)?;
             if names.is_empty() && args.exercises.is_some() {

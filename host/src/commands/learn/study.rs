@@ -41,11 +41,18 @@ pub struct Hints {
     /// All that have been asked for so far.
     pub hints: Vec<String>,
     pub remaining: usize,
+    #[serde(skip)]
+    pub has_solution: bool,
 }
 
 pub(super) fn hint(opened: &OpenCourse, exercise: &Exercise) -> Result<Hints, Failure> {
     let (shown, later) = exercise.spec.hints.split_at(opened.folder.take_hint(exercise)?);
-    Ok(Hints { name: exercise.name.clone(), hints: shown.to_vec(), remaining: later.len() })
+    Ok(Hints {
+        name: exercise.name.clone(),
+        hints: shown.to_vec(),
+        remaining: later.len(),
+        has_solution: exercise.solution_source().is_ok(),
+    })
 }
 
 #[derive(Serialize)]
@@ -54,8 +61,8 @@ pub struct Solution {
     pub solution: String,
 }
 
-pub(super) fn solution(exercise: &Exercise) -> Solution {
-    Solution { name: exercise.name.clone(), solution: exercise.solution.clone() }
+pub(super) fn solution(exercise: &Exercise) -> Result<Solution, Failure> {
+    Ok(Solution { name: exercise.name.clone(), solution: exercise.solution_source()?.into() })
 }
 
 #[derive(Serialize)]

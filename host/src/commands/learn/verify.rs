@@ -29,7 +29,7 @@ pub(super) fn run(exercises: &[&Exercise], with_mutants: bool) -> Result<Proofs,
     let mut claims = Vec::new();
     for &exercise in exercises {
         claims.push((exercise, "task", exercise.task.clone(), exercise.spec.task_verdict));
-        claims.push((exercise, "solution", exercise.solution.clone(), Reason::Pass));
+        claims.push((exercise, "solution", exercise.solution_source()?.into(), Reason::Pass));
         for attempt in &exercise.spec.attempts {
             let source = attempt.source(&exercise.solution).map_err(|why| exercise.broken(why))?;
             claims.push((exercise, &attempt.what, source, attempt.verdict));

@@ -24,7 +24,7 @@ const LAUNCH_KERNEL: &str = include_str!("launch_kernel.rs");
 
 /// `[launch]` in `exercise.toml`: what the function is told, and what its answer is held to.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub struct LaunchSpec {
     /// Its parameters: sizes of the case, and limits of the device.
     takes: Vec<String>,

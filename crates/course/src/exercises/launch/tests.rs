@@ -171,7 +171,6 @@ fn shared_memory_follows_the_block() {
 fn each_mistake_of_an_author_is_named() {
     for (case, rules, message) in [
         ("n = 1, grid = 1", "", "leave `grid` out"),
-        ("n = 1, sm = 1", "", "no parameter or shape uses `sm`"),
         ("n = 1, sms = 0", "", "give `sms` from 1"),
         ("n = 1, arch = \"sm_1\"", "", "not an architecture"),
         ("n = 1, arch = 86", "", "in quotes"),

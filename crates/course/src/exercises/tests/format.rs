@@ -25,10 +25,10 @@ fn each_mistake_is_named() {
     for (old, new, message) in [
         ("format = 1", "format = 99\nnovel = 1", "update warplab"),
         ("format = 1", "", "begin the file with `format = "),
-        ("title", "titel", "unknown field `titel`"),
+        ("title", "titel", "`titel` does nothing"),
         ("\"unwritten\"", "\"unwriten\"", "one of pass, missing"),
         ("\"unwritten\"", "\"pass\"", "a task must fail"),
-        ("n = 5 ", "m = 5 ", "case 2: no parameter or shape uses `m`"),
+        ("n = 5 ", "m = 5 ", "case 2: parameter `a`: the case gives no `n`"),
         (", n = 5 ", "", "case 2: parameter `a`: the case gives no `n`"),
         ("n = 5 ", "n = 0 ", "from 1 to 1,048,576 elements"),
         ("grid = 1,", "grid = 2000000,", "at most 1,048,576 threads"),

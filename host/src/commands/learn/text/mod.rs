@@ -90,6 +90,7 @@ impl Report for Hints {
         }
         page.blank();
         match self.remaining {
+            0 if !self.has_solution => page.line("No more hints."),
             0 => page.line(format_args!(
                 "No more hints. `warplab learn solution {}` shows an answer.",
                 self.name

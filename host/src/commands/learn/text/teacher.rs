@@ -2,6 +2,7 @@
 
 use super::verdict::{details, word};
 use crate::commands::learn::grade::{Class, Marks, Submission};
+use crate::commands::learn::hand_out::HandOut;
 use crate::commands::learn::verify::{Proof, Proofs};
 use crate::render::Report;
 use crate::render::text::{BAD, GOOD, Page, paint, plain};
@@ -122,6 +123,20 @@ pub fn in_full(verdict: &Verdict) -> String {
     }
     details(&mut page, verdict);
     anstream::adapter::strip_str(&page.into_text()).to_string()
+}
+
+impl Report for HandOut {
+    fn render(&self, page: &mut Page) {
+        self.exercises.iter().for_each(|folder| page.line(format_args!("wrote {}", plain(folder))));
+        page.blank();
+        page.line(format_args!(
+            "Give learners {}, which they name in --exercises.",
+            plain(&self.folder)
+        ));
+        page.line(
+            "It has no solution's source, but they can read its PTX, the cases and the hints.",
+        );
+    }
 }
 
 impl Report for Proofs {
