@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 pub struct Answer {
     /// Its path from the working directory, through any zips.
     pub file: String,
-    pub(super) bytes: Vec<u8>,
+    pub(super) text: String,
     /// It is still the task as it was handed out.
     pub(super) is_untouched: bool,
 }
@@ -95,14 +95,14 @@ pub fn choose(
             let (name, other) = (&exercise.name, winner.own_path.join("/"));
             passed_over[index] = Some(if !rank.is_changed {
                 (format!("the untouched task of `{name}`"), false)
-            } else if bytes(&uploads[index]) == bytes(winner) {
+            } else if text(&uploads[index]) == text(winner) {
                 (format!("the same as {other}"), false)
             } else {
                 (format!("also answers `{name}`, but {other} {}", best.why_before(&rank)), true)
             });
         }
-        let (file, bytes) = (winner.file.shown.clone(), bytes(winner).to_vec());
-        taken.push(Some(Answer { file, bytes, is_untouched: !best.is_changed }));
+        let (file, text) = (winner.file.shown.clone(), text(winner).to_owned());
+        taken.push(Some(Answer { file, text, is_untouched: !best.is_changed }));
     }
     let others = uploads.iter().zip(passed_over).zip(is_taken).filter(|(_, is_taken)| !is_taken);
     let left = others.filter_map(|((upload, reason), _)| {
@@ -138,14 +138,13 @@ fn is_teachers(upload: &Upload, all: &[Upload]) -> bool {
 }
 
 fn rank(upload: &Upload, exercise: &Exercise) -> Rank {
-    let text = warplab_text::decode(bytes(upload));
     let name = own_name(upload);
     let numbers = |part: &String| {
         part.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
     };
     Rank {
         // An editor may trim or add white space when it saves.
-        is_changed: !text.split_whitespace().eq(exercise.task.split_whitespace()),
+        is_changed: !text(upload).split_whitespace().eq(exercise.task.split_whitespace()),
         attempt: upload.attempt,
         has_kernel: matches!(&upload.file.content, Content::Source { kernels, .. } if kernels.contains(&exercise.name)),
         name: match () {
@@ -165,9 +164,9 @@ fn own_name(upload: &Upload) -> &str {
     upload.own_path.last().map_or(upload.file.name(), String::as_str)
 }
 
-fn bytes(upload: &Upload) -> &[u8] {
+fn text(upload: &Upload) -> &str {
     match &upload.file.content {
-        Content::Source { bytes, .. } => bytes,
-        _ => &[],
+        Content::Source { text, .. } => text,
+        _ => "",
     }
 }

@@ -37,7 +37,7 @@ pub struct File {
 
 pub enum Content {
     Source {
-        bytes: Vec<u8>,
+        text: String,
         kernels: Vec<String>,
     },
     /// So that a learner who handed in nothing is still listed.
@@ -216,8 +216,9 @@ fn source(path: &[String], file: impl Read) -> Result<Content, String> {
     if bytes.len() as u64 > MOST_SOURCE_BYTES {
         return Err(format!("over the limit of {} MiB of source", MOST_SOURCE_BYTES >> 20));
     }
-    let kernels = kernels::defined_in(&warplab_text::decode(&bytes));
-    Ok(Content::Source { bytes, kernels })
+    // rustc would take a file with old Mac line ends for one long comment.
+    let text = warplab_text::decode(&bytes).replace('\r', "\n");
+    Ok(Content::Source { kernels: kernels::defined_in(&text), text })
 }
 
 fn extension(path: &[String]) -> String {

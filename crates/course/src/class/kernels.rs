@@ -16,6 +16,8 @@ pub fn defined_in(source: &str) -> Vec<String> {
             TokenKind::Whitespace | TokenKind::LineComment | TokenKind::BlockComment { .. } => {
                 continue;
             }
+            // rustc refuses a no-break space, and says so better than a missing answer would.
+            _ if text.trim().is_empty() => continue,
             TokenKind::OpenBracket => in_attribute = previous == "#",
             TokenKind::Ident if previous == "fn" && is_marked => {
                 names.push(text.to_owned());
@@ -44,5 +46,6 @@ mod tests {
             # [cuda_std::kernel] pub unsafe fn /* é */ unclosed(a: {
         "##;
         assert_eq!(super::defined_in(source), ["first", "unclosed"]);
+        assert_eq!(super::defined_in("#[kernel] fn\u{a0}pasted()"), ["pasted"]);
     }
 }

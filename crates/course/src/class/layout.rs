@@ -74,6 +74,11 @@ fn label(entry: &str, is_folder: bool) -> Option<Label<'_>> {
         |layout| layout == Layout::Moodle || !is_folder || without_zip(entry) != entry;
     LABELS.iter().filter(|(layout, _)| is_possible(*layout)).find_map(|(layout, pattern)| {
         let found = pattern.captures(entry)?;
+        let rest = &entry[found.get(0)?.end()..];
+        // Blackboard's export itself is named much like an attempt.
+        if rest.eq_ignore_ascii_case(".zip") {
+            return None;
+        }
         let part = |name| found.name(name).map(|part| part.as_str());
         Some(Label {
             layout: *layout,
@@ -81,7 +86,7 @@ fn label(entry: &str, is_folder: bool) -> Option<Label<'_>> {
             id: part("id"),
             late: part("late").is_some(),
             attempt: part("attempt").and_then(|it| it.replace('-', "").parse().ok()).unwrap_or(0),
-            rest: &entry[found.get(0)?.end()..],
+            rest,
         })
     })
 }
@@ -99,7 +104,11 @@ pub fn share_out(root: &Path, files: Vec<File>, is_answer: &dyn Fn(&File) -> boo
     let is_loose = |file: &File| owner(file, depth).is_none();
     let (loose, owned): (Vec<_>, Vec<_>) =
         files.iter().filter(|file| is_answer(file)).partition(|file| is_loose(file));
-    if owned.is_empty() && !loose.is_empty() {
+    // A course's folder or a crate may keep answers in one more folder, such as `src` or `old`.
+    let is_project =
+        files.iter().any(|file| matches!(&file.path[..], [name] if name == "Cargo.toml"));
+    let folders: BTreeSet<_> = owned.iter().map(|file| &file.path[..=depth]).collect();
+    if (owned.is_empty() && !loose.is_empty()) || (is_project && folders.len() == 1) {
         return one_learner(root, files);
     }
     let (mut layout, mut ignored) = (Layout::Folders, Vec::new());

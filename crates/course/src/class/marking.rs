@@ -16,7 +16,7 @@ pub fn mark(grader: &Grader, exercise: &Exercise, answer: &Answer) -> Result<Ver
     let unwritable = |cause| Error::Environment(format!("cannot write a temporary file: {cause}"));
     let folder = tempfile::tempdir().map_err(unwritable)?;
     let copy = folder.path().join(exercise.file_name());
-    std::fs::write(&copy, &answer.bytes).map_err(unwritable)?;
+    std::fs::write(&copy, &answer.text).map_err(unwritable)?;
 
     let unsupported = |why: String| Verdict {
         compiler: Some(grader.compiler),
@@ -37,7 +37,7 @@ pub fn mark(grader: &Grader, exercise: &Exercise, answer: &Answer) -> Result<Ver
     let origin = Origin::Text {
         file: exercise.file_name(),
         shown: answer.file.clone(),
-        text: warplab_text::decode(&answer.bytes),
+        text: answer.text.clone(),
     };
     Ok(Verdict {
         file: answer.file.clone(),

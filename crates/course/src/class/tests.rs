@@ -116,6 +116,8 @@ fn canvas_and_blackboard_say_which_attempt_is_later() {
         "- Lab_1_c_Versuch_2026-10-01-10-00-00.txt: defines no `#[kernel]`",
     ];
     assert_reads(blackboard, Layout::Blackboard, &expected);
+    let download = zipped(&[("gradebook_Lab_2026-10-03-08-00-00.zip", &zipped(blackboard))]);
+    assert_eq!(summary(&read_zip(&download).unwrap()), expected);
 }
 
 #[test]
@@ -160,6 +162,10 @@ fn each_file_of_a_repository_is_taken_or_has_its_reason() {
 #[test]
 fn a_lone_folder_of_answers_is_a_learner() {
     assert_reads(&[("guard.rs", GUARD)], Layout::OneLearner, &["export: guard.rs"]);
+    let project: Files =
+        &[("Cargo.toml", b""), ("src/lib.rs", b"// Old Mac\r#[kernel] fn guard() {}")];
+    let expected = ["export: lib.rs", "- Cargo.toml: not Rust source"];
+    assert_eq!(summary(&read_zip(&zipped(project)).unwrap()), expected);
     let class = read_zip(&zipped(&[("a/lab/warplab-course/guard.rs", GUARD)])).unwrap();
     assert_eq!(summary(&class), ["a: guard.rs"]);
 }
