@@ -8,6 +8,20 @@ use std::fs;
 const GUARD: &str = "warplab-course/02_guard.rs";
 const PROGRESS: &str = "warplab-course/warplab-progress.json";
 
+fn fresh(task: &str) -> String {
+    Home::with_course().read(&format!("warplab-course/{task}"))
+}
+
+#[test]
+fn a_task_names_its_chapter_and_one_that_does_not_is_not_started_either() {
+    let (home, bare) = (Home::with_course(), shipped("02_guard/task.rs"));
+    let chapter =
+        "//!\n//! Guide: chapter 1, Grid, block and thread (docs/guide/1-grid-block-thread.md).\n";
+    assert_eq!(home.read(GUARD), bare.replacen("\n\nuse ", &format!("\n{chapter}\nuse "), 1));
+    home.write(GUARD, &bare);
+    assert_eq!(home.status("guard"), "not-started");
+}
+
 #[test]
 fn listing_and_solutions_need_no_compiler_and_write_nothing() {
     let home = Home::new();
@@ -33,7 +47,7 @@ fn init_adds_what_is_missing_and_replaces_nothing() {
     let inside = home.learn("init").current_dir(home.path("warplab-course")).json(0);
     assert_eq!(named(&inside["exercises"], "guard")["file"], "02_guard.rs");
     assert_eq!(home.read(GUARD), "mine");
-    assert_eq!(home.read("warplab-course/15_halo.rs"), shipped("15_halo/task.rs"));
+    assert_eq!(home.read("warplab-course/15_halo.rs"), fresh("15_halo.rs"));
     assert_eq!([home.status("guard"), home.status("halo")], ["started", "not-started"]);
 }
 
@@ -56,7 +70,7 @@ fn reset_keeps_every_earlier_version() {
     for work in ["first", "second"] {
         home.write(GUARD, work);
         home.learn("reset guard").json(0);
-        assert_eq!(home.read(GUARD), shipped("02_guard/task.rs"));
+        assert_eq!(home.read(GUARD), fresh("02_guard.rs"));
     }
     assert_eq!([1, 2].map(|n| home.read(&format!("{GUARD}.{n}.bak"))), ["first", "second"]);
     assert_eq!(home.learn("reset guard").json(0)["backup"], Value::Null);

@@ -144,7 +144,9 @@ fn rank(upload: &Upload, exercise: &Exercise) -> Rank {
     };
     Rank {
         // An editor may trim or add white space when it saves.
-        is_changed: !text(upload).split_whitespace().eq(exercise.task.split_whitespace()),
+        is_changed: !exercise
+            .tasks()
+            .any(|task| text(upload).split_whitespace().eq(task.split_whitespace())),
         attempt: upload.attempt,
         has_kernel: matches!(&upload.file.content, Content::Source { kernels, .. } if kernels.contains(&exercise.name)),
         name: match () {

@@ -122,6 +122,7 @@ fn counted(measure: Measure, counters: &Counters) -> Option<u64> {
     match measure {
         Measure::GlobalLoadSectors => Some(counters.global_load_sectors),
         Measure::GlobalStoreSectors => Some(counters.global_store_sectors),
+        Measure::DivergentBranches => Some(counters.divergent_branches),
         Measure::SharedConflicts => {
             Some(counters.shared_load_conflicts + counters.shared_store_conflicts)
         }

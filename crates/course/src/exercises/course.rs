@@ -11,6 +11,8 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../exercises");
 pub const SPEC_FILE: &str = "exercise.toml";
 pub const TASK_FILE: &str = "task.rs";
 pub const SOLUTION_FILE: &str = "solution.rs";
+/// The course once ended here, and teachers numbered their exercises on from it.
+const LAST_OF_FIRST_RELEASE: u64 = 27;
 
 pub struct Exercise {
     /// Also the name of its kernel. Progress is kept under it.
@@ -19,7 +21,10 @@ pub struct Exercise {
     pub stem: String,
     /// Where a teacher's exercise is.
     pub origin: Option<PathBuf>,
+    /// As it is handed out, with its chapter named.
     pub task: String,
+    /// `task.rs` itself, which is what earlier releases handed out.
+    pub(super) bare_task: String,
     /// Empty in a hand-out, which has it `compiled` instead.
     pub solution: String,
     pub(super) compiled: Option<CompiledSolution>,
@@ -42,7 +47,7 @@ impl Exercise {
         let in_name = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
         if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(in_name) {
             return Err(Error::Input(format!(
-                "{}: name the folder after its kernel, in lower case, as in 28_my_kernel",
+                "{}: name the folder after its kernel, in lower case, as in 50_my_kernel",
                 folder.display()
             )));
         }
@@ -57,8 +62,9 @@ impl Exercise {
                 (String::new(), Some(compiled.map_err(|problem| fault(hand_out::FILE, problem))?))
             }
         };
-        let task = text(TASK_FILE)?;
-        Ok(Self { name, stem, origin, task, solution, compiled, spec, spec_text })
+        let bare_task = text(TASK_FILE)?;
+        let task = spec.chapter.map_or_else(|| bare_task.clone(), |it| it.named_in(&bare_task));
+        Ok(Self { name, stem, origin, task, bare_task, solution, compiled, spec, spec_text })
     }
 
     /// For what cannot do without the solution's source.
@@ -95,7 +101,12 @@ impl Exercise {
     }
 
     pub fn is_task(&self, source: Fingerprint) -> bool {
-        source == Fingerprint::of(self.task.as_bytes())
+        self.tasks().any(|task| source == Fingerprint::of(task.as_bytes()))
+    }
+
+    /// Each text that it has been handed out as.
+    pub(crate) fn tasks(&self) -> impl Iterator<Item = &str> {
+        [self.task.as_str(), &self.bare_task].into_iter()
     }
 
     /// How its solution and its answers are compiled.
@@ -163,7 +174,10 @@ impl Course {
             exercise.name == without_number(&stem)
                 || exercise.number().is_some_and(|number| stem.parse() == Ok(number))
         };
-        self.exercises.iter().find(is_it).ok_or_else(|| {
+        let gives_way = |exercise: &&Exercise| {
+            exercise.origin.is_none() && exercise.number() > Some(LAST_OF_FIRST_RELEASE)
+        };
+        self.exercises.iter().filter(is_it).min_by_key(gives_way).ok_or_else(|| {
             let names: Vec<&str> = self.exercises.iter().map(|exercise| &*exercise.name).collect();
             Error::Input(format!("there is no exercise `{word}`. There are: {}", names.join(", ")))
         })

@@ -61,7 +61,7 @@ impl CompiledSolution {
         std::fs::create_dir_all(&folder).map_err(|cause| cannot("make", &folder, cause))?;
         let compiled = format!("{:#}\n", serde_json::json!(self));
         for (name, text) in
-            [(FILE, &compiled), (SPEC_FILE, &spec.to_string()), (TASK_FILE, &exercise.task)]
+            [(FILE, &compiled), (SPEC_FILE, &spec.to_string()), (TASK_FILE, &exercise.bare_task)]
         {
             warplab_arrays::write_whole(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
         }

@@ -2,6 +2,7 @@
 
 mod case;
 mod case_run;
+mod chapter;
 mod compare;
 mod course;
 mod editor;
@@ -26,6 +27,7 @@ mod write_log;
 mod tests;
 
 pub use case::Case;
+pub use chapter::Chapter;
 pub use compare::{Difference, Mark};
 pub use course::{Course, Exercise};
 pub use error::Error;

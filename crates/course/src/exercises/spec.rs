@@ -1,6 +1,7 @@
 //! `exercise.toml`: how an exercise is launched, limited and proved.
 
 use super::case::{Case, Param, Values};
+use super::chapter::Chapter;
 use super::idle_keys;
 use super::launch::LaunchSpec;
 use super::verdict::Reason;
@@ -16,6 +17,7 @@ const FORMAT: i64 = 2;
 pub struct Spec {
     format: i64,
     pub title: String,
+    pub chapter: Option<Chapter>,
     /// How the task fails before anyone has touched it.
     pub task_verdict: Reason,
     params: Vec<Param>,
@@ -152,6 +154,7 @@ pub enum Measure {
     ThreadReads,
     ThreadWrites,
     ThreadSharedAccesses,
+    DivergentBranches,
 }
 
 impl Measure {

@@ -3,7 +3,7 @@
 use super::OpenCourse;
 use crate::failure::Failure;
 use serde::Serialize;
-use warplab_course::exercises::{Exercise, Status};
+use warplab_course::exercises::{Chapter, Exercise, Status};
 
 #[derive(Serialize)]
 pub struct Listing {
@@ -17,6 +17,8 @@ pub struct Listed {
     pub name: String,
     pub number: Option<u64>,
     pub title: String,
+    /// The path of its chapter of the guide.
+    pub chapter: Option<String>,
     pub file: String,
     pub status: Status,
 }
@@ -26,6 +28,7 @@ pub(super) fn list(OpenCourse { course, folder, .. }: &OpenCourse) -> Result<Lis
         name: exercise.name.clone(),
         number: exercise.number(),
         title: exercise.spec.title.clone(),
+        chapter: exercise.spec.chapter.map(Chapter::path),
         file: folder.file(exercise).display().to_string(),
         status,
     };

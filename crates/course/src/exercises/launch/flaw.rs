@@ -9,6 +9,7 @@ pub enum LaunchFault {
     Needless,
     TooFewThreads,
     PartialWarp,
+    BlockSize,
     TooLittleShared,
     SpareBlocks,
     IdleSms,
@@ -18,12 +19,13 @@ pub enum LaunchFault {
 }
 
 impl LaunchFault {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Illegal,
         Self::Missing,
         Self::Needless,
         Self::TooFewThreads,
         Self::PartialWarp,
+        Self::BlockSize,
         Self::TooLittleShared,
         Self::SpareBlocks,
         Self::IdleSms,
@@ -40,6 +42,7 @@ impl LaunchFault {
             Self::Needless => "needless-launch",
             Self::TooFewThreads => "too-few-threads",
             Self::PartialWarp => "partial-warp",
+            Self::BlockSize => "wrong-block-size",
             Self::TooLittleShared => "too-little-shared",
             Self::SpareBlocks => "spare-blocks",
             Self::IdleSms => "idle-sms",

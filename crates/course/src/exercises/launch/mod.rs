@@ -20,7 +20,7 @@ use gpu::Gpu;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
-const LAUNCH_KERNEL: &str = include_str!("launch_kernel.rs");
+const LAUNCH_KERNEL: &str = include_str!("../../../../../exercises/launch_kernel.rs");
 
 /// `[launch]` in `exercise.toml`: what the function is told, and what its answer is held to.
 #[derive(Deserialize)]
@@ -33,6 +33,9 @@ pub struct LaunchSpec {
     covers: Vec<String>,
     #[serde(default)]
     whole_warps: bool,
+    /// A block must have as many threads as the solution's.
+    #[serde(default)]
+    exact_block: bool,
     /// The size that a grid of one wave strides over.
     one_wave: Option<String>,
     /// An SM must hold as many warps as it does of the solution's launch.

@@ -43,6 +43,7 @@ impl<'a> Choice<'a> {
         let flaws = [
             self.too_few_threads(),
             self.partial_warp(),
+            self.wrong_block_size(model),
             self.too_little_shared(),
             self.spare_blocks(),
             self.too_much_shared(),
@@ -155,6 +156,14 @@ impl<'a> Choice<'a> {
                  a multiple of {WARP_SIZE} threads.",
                 counted(self.launch.block.count(), "thread"),
             ))
+        })
+    }
+
+    fn wrong_block_size(&self, model: &Self) -> Option<Flaw> {
+        let (own, wanted) = (self.launch.block.count(), model.launch.block.count());
+        (self.spec.exact_block && own != wanted).then(|| {
+            let (own, wanted) = (counted(own, "thread"), grouped(wanted));
+            Fault::BlockSize.because(format!("A block has {own}, and the task calls for {wanted}."))
         })
     }
 

@@ -117,6 +117,12 @@ fn a_size_is_covered_by_whole_warps_with_no_block_to_spare() {
 }
 
 #[test]
+fn a_task_can_fix_the_size_of_a_block() {
+    let answers = [([9, 96, 0], "pass", ""), ([1, 128, 0], "wrong-block-size", "calls for 96")];
+    verdicts("n = 100", "exact-block = true", [2, 96, 0], &answers);
+}
+
+#[test]
 fn a_size_too_large_to_run_is_still_covered() {
     let rules = "covers = [\"n\"]\ncases = [{ n = 5000000000 }]";
     let broken = judged("n = 100", rules, [1, 128, 0], [1, 128, 0]).unwrap_err().to_string();

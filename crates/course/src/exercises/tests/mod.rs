@@ -4,6 +4,7 @@ mod fairness;
 mod format;
 mod grading;
 mod reference;
+mod released;
 
 use super::case_run::{CaseRun, Staged};
 use super::{Case, Course, Reason, launch};
@@ -26,7 +27,13 @@ fn solutions_match_the_reference(run: impl Fn(&str, &Case, &[Vec<u8>]) -> Vec<Ve
             }
             let (name, before) = (&exercise.name, case.contents());
             let actual = reference::numbers(case, &run(name, case, &before)).pop().unwrap();
-            assert_eq!(actual, reference::result(name, case, &before), "{name}, {:?}", case.launch);
+            let (wanted, most) = (reference::result(name, case, &before), exercise.spec.tolerance);
+            let is_near = |(a, b): (&f64, &f64)| a == b || (a - b).abs() <= most;
+            assert!(
+                actual.len() == wanted.len() && actual.iter().zip(&wanted).all(is_near),
+                "{name}, {:?}: {actual:?}, not {wanted:?}",
+                case.launch
+            );
         }
     }
 }
@@ -44,7 +51,7 @@ fn each_solution_gives_what_the_cpu_does() {
 #[test]
 fn each_exercise_is_complete() {
     let exercises = Course::load(None).unwrap().exercises;
-    assert!(exercises.len() >= 20);
+    assert!(exercises.len() >= 40);
     for exercise in exercises {
         let (name, spec) = (&exercise.name, &exercise.spec);
         let wrong = spec.attempts.iter().filter(|attempt| attempt.verdict != Reason::Pass);

@@ -193,6 +193,7 @@ fn budget(page: &mut Page, Overrun { measure, used, allowed, by, line, why }: &O
         Measure::GlobalStoreSectors => "sectors written",
         Measure::GlobalAtomics => "atomics on global memory",
         Measure::SharedAtomics => "atomics on shared memory",
+        Measure::DivergentBranches => "divergent branches",
         Measure::SharedConflicts => "bank conflicts",
         Measure::ThreadSharedAccesses => "accesses to shared memory",
     };
