@@ -44,10 +44,23 @@ fn wrong_results_are_counted_and_struck_through() {
 fn a_result_that_differs_from_its_file_is_named_without_its_values() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("expected.txt");
-    fs::write(&file, "8 7 987654 7").unwrap();
+    fs::write(&file, "7 7 987654 7").unwrap();
     let mut command = warplab(&format!("{OWN} late_fault --grid 1 --block 8 --arg u32:4=7"));
     command.arg("--expect").arg(format!("0={}", file.display()));
     let picture = Picture::drawn_by(command, 1);
     assert_mentions(picture.markup(), &["1 of 4 results", "[2]</code>."]);
     assert!(!picture.html.contains("987654"));
+    assert_mentions(picture.markup(), &["4 of 4 elements never written"]);
+}
+
+#[test]
+fn a_write_where_none_belongs_does_not_make_the_rest_an_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("expected.txt");
+    fs::write(&file, "7 7 7 7").unwrap();
+    let mut command = warplab(&format!("{OWN} late_fault --grid 701 --block 8 --arg u32:4=7"));
+    command.arg("--expect").arg(format!("0={}", file.display()));
+    let picture = Picture::drawn_by(command, 1);
+    assert_mentions(picture.markup(), &["1 of 4 results"]);
+    assert!(!picture.markup().contains("never written"));
 }

@@ -57,11 +57,14 @@ fn finding(scene: &Scene, finding: &Finding, openings: &mut Vec<Opening>) -> Str
 }
 
 fn verdict(scene: &Scene, compared: &Compared, openings: &mut Vec<Opening>) -> String {
+    let is_faulty = scene.capture.findings.iter().any(Finding::is_error);
+    let luck =
+        (is_faulty && compared.wrong == 0).then(|| "That does not make the kernel right.".into());
     format!(
         r#"<li class="{}"><div><p><strong>{}</strong> {}</p></div><div class="buttons">{}</div></li>"#,
         if compared.wrong > 0 { "error" } else { "right" },
         sentence(&results::verdict(compared)),
-        sentence(&results::about_first_wrong(compared).unwrap_or_default()),
+        sentence(&results::about_first_wrong(compared).or(luck).unwrap_or_default()),
         button(Opening::of_first_wrong(scene, compared), "Show the element", openings),
     )
 }

@@ -9,9 +9,9 @@ use warplab_grid::{counted, grouped};
 pub fn verdict(compared: &Compared) -> String {
     let &Compared { ref array, checked, wrong, .. } = compared;
     match (wrong, checked) {
-        (0, 1) => format!("The result in `{array}` is right."),
+        (0, 1) => "The result is right.".into(),
         (0, _) => format!("All {} in `{array}` are right.", counted(checked, "result")),
-        (_, 1) => format!("The result in `{array}` is wrong."),
+        (_, 1) => "The result is wrong.".into(),
         _ => {
             let verb = if wrong == 1 { "is" } else { "are" };
             format!(

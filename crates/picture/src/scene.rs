@@ -159,7 +159,10 @@ impl<'a> Array<'a> {
             (name, _) => name,
         };
         let coverage = capture.trace.coverage.iter().find(|coverage| coverage.region == *region);
-        let compared = capture.compared.iter().find(|it| coverage.is_some() && it.array == name);
+        // The buffer of a later launch can have the same name.
+        let lengths = [Some(given.count()), given.used.count()];
+        let is_own = |it: &&Compared| it.array == name && lengths.contains(&Some(it.checked));
+        let compared = coverage.and(capture.compared.iter().find(is_own));
         Self {
             region,
             name: crate::markup::clipped(name, 48),
@@ -194,7 +197,11 @@ impl<'a> Array<'a> {
 /// touched may as well be an unused input, unless no other could be the output.
 fn is_output(capture: &Capture, own: &Coverage, compared: Option<&Compared>) -> bool {
     if let Some(compared) = compared {
-        return compared.wrong > 0;
+        // A wrong result may also be a write to what should have been left alone.
+        let bytes = own.region.size / compared.checked.max(1);
+        let is_missed = |&index: &u64| own.written.count(index * bytes..(index + 1) * bytes) == 0;
+        let missed = own.region.size - own.written.count(0..own.region.size);
+        return compared.places.iter().any(is_missed) || missed <= compared.wrong * bytes;
     }
     let could_be = |it: &Coverage| it.written.any() || !it.read.any();
     let is_alone = || capture.trace.coverage.iter().filter(|it| could_be(it)).count() == 1;

@@ -7,6 +7,8 @@ import { best } from "./dom.js";
 const ZOOMS = [0.8, 0.85, 0.9, 0.95, 1, 1.1, 1.2, 1.3, 1.4, 1.5];
 /** In pixels, as map.css has them: between figures, a figure's least width, and about its caption. */
 const [GAP, NARROWEST, CAPTION] = [20, 190, 58];
+/** The room beside a sheet for labels that keep their size. */
+const MARGIN = 6;
 
 /**
  * The room that sheets take at this zoom, in rows of at most `width`.
@@ -15,7 +17,7 @@ const [GAP, NARROWEST, CAPTION] = [20, 190, 58];
 function flowed(sheets, zoom, width) {
   let [left, top, all] = [0, 0, { width: 0, height: 0 }];
   for (const sheet of sheets) {
-    const own = Math.max(NARROWEST, sheet.width * zoom);
+    const own = Math.max(NARROWEST, sheet.width * zoom + MARGIN);
     if (left && left + own > width) [left, top] = [0, all.height];
     all = { width: Math.max(all.width, left + own), height: Math.max(all.height, top + CAPTION + sheet.height * zoom) };
     left += own + GAP;
@@ -27,7 +29,7 @@ function flowed(sheets, zoom, width) {
  * The largest cells at which all fits in `room`, or else the least that sticks out.
  * @param {Size[]} launch The grid and the threads.
  * @param {Size[]} arrays
- * @param {Size} room
+ * @param {Size & { unscrolled: number }} room Its height on the first screen too.
  */
 export function arranged(launch, arrays, room) {
   /** @type {(launchZoom: number, arraysZoom: number, across: number, isBeside: boolean) => Layout} */
@@ -38,7 +40,8 @@ export function arranged(launch, arrays, room) {
     const height = isBeside ? Math.max(first.height, second.height) : first.height + second.height;
     const tooWide = Math.max(0, first.width - room.width) + Math.max(0, second.width - left);
     const size = 2 * Math.min(launchZoom, arraysZoom) + (launchZoom + arraysZoom) / 2;
-    const merit = size + Number(isBeside) / 2 - Math.max(0, height - room.height) / 120 - tooWide;
+    const tooHigh = Math.max(0, height - room.height) / 120 + Math.max(0, height - room.unscrolled) / 130;
+    const merit = size + Number(isBeside) / 2 - tooHigh - tooWide;
     return { launchZoom, arraysZoom, launchWidth: isBeside ? first.width : room.width, merit };
   };
   const layouts = ZOOMS.flatMap((launchZoom) =>

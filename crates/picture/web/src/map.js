@@ -10,7 +10,7 @@ import { Sheet } from "./sheet.js";
 /** More lines than this would hide the cells. */
 const MOST_LINKS = 16;
 /** About what the section's heading and the readout take of the screen's height. */
-const ROUND_THE_MAP = 230;
+const [HEADING, READOUT] = [100, 130];
 
 export class LaunchMap {
   /** The moment and the block that are drawn, which are costly to draw again. */
@@ -40,7 +40,11 @@ export class LaunchMap {
   /** @param {number} width */
   fit(width) {
     const [grid, threads, ...arrays] = this.sheets.map(({ size }) => size);
-    const layout = arranged([grid, threads], arrays, { width, height: innerHeight - ROUND_THE_MAP });
+    const height = innerHeight - HEADING - READOUT;
+    const left = innerHeight - READOUT - (this.element.getBoundingClientRect().top + scrollY);
+    // Under many banners there is no hope of the first screen.
+    const unscrolled = left > height / 2 ? left : height;
+    const layout = arranged([grid, threads], arrays, { width, height, unscrolled });
     this.element.style.setProperty("--launch-width", `${Math.ceil(layout.launchWidth)}px`);
     this.sheets.forEach((sheet, n) => sheet.scale(n < 2 ? layout.launchZoom : layout.arraysZoom));
   }

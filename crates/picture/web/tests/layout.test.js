@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, LAPTOP, PHONE, assertFitsWidth, centre, eventually, isNear, marks, middle } from "./support.js";
-import { open, press, says, tabTo, tap, warplab } from "./support.js";
+import { chooseStep, open, press, says, tabTo, tap, warplab } from "./support.js";
 
 const OWN = "run tests/pictures/kernels.ptx";
 const TILED = "transpose --size 200x90 --variant tiled";
@@ -82,8 +82,11 @@ test("a finger chooses a cell, moves by one, and sees the whole answer", async (
   await says(page, ".readout", "data[252] at (30, 6)");
   await isInSight(page, "array-0");
   const { top, bottom } = await page.$eval(".dock", (it) => it.getBoundingClientRect().toJSON());
-  assert(top > PHONE.height / 2 && bottom <= PHONE.height + 1, `the readout is from ${top} to ${bottom}`);
-  await page.tap("#launch-step-0");
+  assert(
+    top > 0 && bottom <= PHONE.height + 1 && bottom - top < PHONE.height / 4,
+    `the readout is from ${top} to ${bottom}`,
+  );
+  await chooseStep(page, "runs", "tap");
   await says(page, ".access", "The warp runs");
 });
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, countOf, marks, open, pointAt, press, says, shapes, tabTo, textOf } from "./support.js";
+import { chooseStep, click, countOf, marks, open, pointAt, press, says, shapes, tabTo, textOf } from "./support.js";
 
 const MATRIX = "matrix-add --size 20x11 --block 8x4";
 const STEP = '.steps [aria-selected="true"]';
@@ -82,10 +82,13 @@ test("a race names both sides, and opens on the access of each", async () => {
 
 test("other findings, and a wrong result, open on their own access too", async () => {
   await says(await open("pitfall uninitialized-shared"), ".access", "reads shared[7]");
-  await says(await open("pitfall barrier-in-branch"), ".access", "waits at a barrier");
+  const skipped = await open("pitfall barrier-in-branch");
+  await says(skipped, ".access", "Lane 10 reads shared[0]");
+  await skipped.click(".banners > :nth-child(2) button");
+  await says(skipped, ".access", "waits at a barrier", "Lane 10 is off");
   await says(await open("pitfall index-overflow"), ".access", "Lane 16 writes output[16]");
   const page = await open("pitfall missing-guard");
-  await says(page, ".access", "Lane 0 reads input[896]", "dropped");
+  await says(page, ".access", "Lane 0 writes output[896]", "dropped");
   await pointAt(page, "output", 900);
   await says(page, ".readout", "output[900]", "written by thread 132 of block 3: a bad access");
 });
@@ -116,7 +119,7 @@ test("each phase of a reduction writes half as much, and moves the warp's panel"
   }
   assert.deepEqual(written, [64, 32, 16, 8, 4, 2, 1]);
   assert.deepEqual(lanes, [32, 32, 16, 8, 4, 2, 1]);
-  await page.click("#launch-step-0");
+  await chooseStep(page, "runs");
   await says(page, ".steppers", "0 (0 to");
 });
 

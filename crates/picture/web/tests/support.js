@@ -92,11 +92,14 @@ export const marks = (page, selector, ...cell) =>
 export const shapes = (page, selector) =>
   page.evaluate((it) => document.querySelector(it).getAttribute("d").split("M").length - 1, selector);
 
-/** Clicks the first of the warp's steps that has these words. */
-export async function chooseStep(page, words) {
-  const find = (words) =>
-    [...document.querySelectorAll("[role=option]")].find((it) => it.textContent.includes(words)).id;
-  await page.click(`#${await page.evaluate(find, words)}`);
+/** Clicks or taps the first of the warp's steps that has these words. */
+export async function chooseStep(page, words, by = "click") {
+  const find = (rows, words) => {
+    const row = rows.find((it) => it.textContent.includes(words));
+    row.scrollIntoView({ block: "center" });
+    return row.id;
+  };
+  await page[by](`#${await page.$$eval("[role=option]", find, words)}`);
 }
 
 /** The red, green and blue on the screen at each of these points. */
