@@ -2,6 +2,7 @@
 
 mod class;
 mod compiler;
+mod feedback;
 mod folder;
 mod launch;
 mod teacher;

@@ -263,7 +263,7 @@ fn has_panicked(judgement: &Judgement) -> bool {
     matches!(judgement, Judgement::Miss(miss, _) if miss.has_panicked())
 }
 
-fn with_file<T>(
+pub(super) fn with_file<T>(
     name: &str,
     text: &str,
     work: impl FnOnce(&Path) -> Result<T, Error>,

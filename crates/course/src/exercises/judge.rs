@@ -139,9 +139,9 @@ pub fn judge(
 /// One build of an answer, beside the solution.
 pub struct Judge<'a> {
     pub exercise: &'a Exercise,
-    solution: &'a Program,
-    answer: &'a Program,
-    build: Build,
+    pub solution: &'a Program,
+    pub answer: &'a Program,
+    pub build: Build,
 }
 
 /// How the answer fails one case, if it does, and what it printed.

@@ -3,7 +3,7 @@
 mod editor;
 mod interrupt;
 mod launch;
-mod prompt;
+pub(super) mod prompt;
 
 use super::run::{self, RunReport};
 use crate::device::DeviceChoice;

@@ -2,13 +2,14 @@
 
 use super::OpenCourse;
 use super::grade::Marks;
+use super::text::mistake;
 use crate::device::DeviceChoice;
 use crate::failure::Failure;
 use crate::options::Global;
 use crate::picture::Drawn;
-use crate::render::Report;
+use crate::render::{self, Report};
 use serde::Serialize;
-use warplab_course::exercises::{self, Exercise, Grader, Verdict};
+use warplab_course::exercises::{self, Costs, Exercise, Miss, Slip, Tutor, Verdict};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -24,6 +25,13 @@ pub struct Args {
 pub struct Checked {
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// What went wrong, in a sentence.
+    pub mistake: Option<String>,
+    pub slip: Option<Slip>,
+    /// Where the smallest case that fails has only a warning: one that is wrong outright.
+    pub worse_case: Option<Box<Miss>>,
+    /// Of a pass.
+    pub costs: Option<Costs>,
     /// The file is still the task as it was handed out.
     pub untouched: bool,
     /// The file to work on now.
@@ -31,6 +39,8 @@ pub struct Checked {
     /// `--dir` or `--exercises` was given, so a suggested command needs it too.
     #[serde(skip)]
     pub has_options: bool,
+    #[serde(skip)]
+    pub needs_atomics: bool,
 }
 
 pub(super) fn run(
@@ -44,7 +54,7 @@ pub(super) fn run(
     };
     // The grader ignores `--device`, so a GPU there is no reason to refuse a picture.
     drawn.run(&Global { device: DeviceChoice::Auto, ..global.clone() }, |_, global| {
-        let checked = with_grader(opened, &super::grader()?, exercise)?;
+        let checked = with_slip(opened, &super::tutor(render::progress)?, exercise)?;
         if let Some(tracer) = &global.tracer {
             if let Some(who) = checked.verdict.suspect() {
                 tracer.point_at(who.block, who.thread);
@@ -55,16 +65,32 @@ pub(super) fn run(
     })
 }
 
-pub(super) fn with_grader(
+pub(super) fn with_slip(
     opened: &OpenCourse,
-    grader: &Grader,
+    tutor: &Tutor,
+    exercise: &Exercise,
+) -> Result<Checked, Failure> {
+    let checked = graded(opened, tutor, exercise)?;
+    let search = tutor.search(exercise, &opened.folder.file(exercise), &checked.verdict);
+    Ok(Checked { slip: search.and_then(|search| search.run(&|| true)), ..checked })
+}
+
+/// Grades the learner's file and records how it did. The slip is still to be looked for.
+pub(super) fn graded(
+    opened: &OpenCourse,
+    tutor: &Tutor,
     exercise: &Exercise,
 ) -> Result<Checked, Failure> {
     let OpenCourse { course, folder, .. } = opened;
-    let verdict = grader.grade(exercise, &folder.file(exercise))?;
+    let verdict = tutor.grade(exercise, &folder.file(exercise))?;
     folder.record(&verdict)?;
     let next = folder.next(course, Some(exercise))?;
     Ok(Checked {
+        mistake: mistake::of(&verdict),
+        slip: None,
+        worse_case: tutor.worse_case(exercise, &verdict),
+        costs: tutor.costs(exercise, &verdict),
+        needs_atomics: [&exercise.task, &exercise.solution].iter().any(|it| it.contains("atomic")),
         untouched: verdict.source.is_some_and(|source| exercise.is_task(source)),
         next: next.map(|next| folder.file(next).display().to_string()),
         has_options: opened.has_options,

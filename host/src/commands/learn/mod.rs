@@ -1,6 +1,7 @@
 //! `warplab learn`: the course.
 
 mod check;
+mod debug;
 mod grade;
 mod hand_out;
 mod study;
@@ -15,8 +16,9 @@ use crate::picture::Drawn;
 use crate::render::{self, Report};
 use include_dir::Dir;
 use std::path::PathBuf;
-use warplab_course::exercises::{Course, Exercise, Folder, Grader};
+use warplab_course::exercises::{Course, Exercise, Folder, Grader, Tutor};
 use warplab_grid::counted;
+use warplab_toolchain::Progress;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,6 +45,8 @@ enum Action {
         /// Where to start [default: the first that is not done]
         name: Option<String>,
     },
+    /// Open the debugger in the thread that failed
+    Debug(debug::Args),
     /// Show one more hint
     Hint {
         /// The exercise [default: the first that is not done]
@@ -76,6 +80,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Box<dyn Report>, Failure> {
         Action::Init => Box::new(opened.furnish().and_then(|()| study::list(&opened))?),
         Action::Check(args) => check::run(&opened, args, global)?,
         Action::Watch { name } => Box::new(watch::run(&opened, name.as_deref(), global)?),
+        Action::Debug(args) => Box::new(debug::run(&opened, args, global)?),
         Action::Hint { name } => {
             let all_done =
                 || Failure::Input("every exercise is done; name one for its hints".into());
@@ -121,7 +126,15 @@ impl OpenCourse {
 }
 
 fn grader() -> Result<Grader, Failure> {
+    grader_with(render::progress)
+}
+
+fn tutor(on_progress: fn(Progress)) -> Result<Tutor, Failure> {
+    Ok(Tutor::new(grader_with(on_progress)?)?)
+}
+
+fn grader_with(on_progress: fn(Progress)) -> Result<Grader, Failure> {
     // With no sources, so that no finding ever shows one.
     const SOLUTIONS: EmbeddedCrate = embed!("exercises", "exercises", Dir::new("", &[]));
-    Ok(Grader::new(SOLUTIONS.program()?, crate::render::progress)?)
+    Ok(Grader::new(SOLUTIONS.program()?, on_progress)?)
 }

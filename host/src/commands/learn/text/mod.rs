@@ -1,44 +1,31 @@
 //! The reports of `warplab learn`.
 
+pub mod mistake;
 mod mutants;
+mod parts;
+pub mod rows;
+pub mod short;
 mod teacher;
 mod verdict;
 
 pub use teacher::in_full;
 
 use crate::commands::learn::study::{Hints, Listed, Listing, Reset, Solution};
-use crate::failure::Failure;
 use crate::render::Report;
 use crate::render::text::{GOOD, NOTICE, Page, STRONG, paint, plain, wrapped};
-use std::io::IsTerminal;
 use warplab_course::exercises::Status;
 
-const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 /// What is left of 80 columns beside a label.
 const FIELD_WIDTH: usize = 66;
 
-#[derive(PartialEq)]
-pub enum Screen {
-    Fresh,
-    Same,
-}
-
-/// One report of many, while watching.
-pub fn show(report: &dyn Report, screen: Screen) -> Result<(), Failure> {
-    let mut page = Page::default();
-    let clear = screen == Screen::Fresh && std::io::stdout().is_terminal();
-    page.line(if clear { CLEAR_SCREEN } else { "" });
-    report.render(&mut page);
-    page.blank();
-    page.line("Watching for saves. Or type h (hint), l (list) or q (quit), and press Enter.");
-    crate::render::print(&page.into_text())
-        .map_err(|error| Failure::Environment(format!("cannot write the report: {error}")))
-}
-
 /// An author's advice, with its long lines broken, but never inside `code`.
 fn folded(advice: &str) -> String {
+    folded_to(advice, FIELD_WIDTH)
+}
+
+pub fn folded_to(advice: &str, width: usize) -> String {
     let fold = |line: &str| {
-        if line.chars().count() <= FIELD_WIDTH {
+        if line.chars().count() <= width {
             return line.to_owned();
         }
         let glue = |(place, part): (usize, &str)| match place % 2 {
@@ -46,21 +33,24 @@ fn folded(advice: &str) -> String {
             _ => part.replace(' ', "\0"),
         };
         let glued: Vec<_> = line.split('`').enumerate().map(glue).collect();
-        wrapped(&glued.join("`"), FIELD_WIDTH).replace('\0', " ")
+        wrapped(&glued.join("`"), width).replace('\0', " ")
     };
     plain(advice).lines().map(fold).collect::<Vec<_>>().join("\n")
+}
+
+pub fn status(status: Status) -> String {
+    match status {
+        Status::Done => paint(GOOD, "done"),
+        Status::Started => paint(NOTICE, "started"),
+        Status::NotStarted => String::new(),
+    }
 }
 
 impl Report for Listing {
     fn render(&self, page: &mut Page) {
         let row = |listed: &Listed| {
-            let status = match listed.status {
-                Status::Done => paint(GOOD, "done"),
-                Status::Started => paint(NOTICE, "started"),
-                Status::NotStarted => String::new(),
-            };
             let number = listed.number.map(|number| format!("{number:2}")).unwrap_or_default();
-            vec![number, listed.name.clone(), plain(&listed.title), status]
+            vec![number, listed.name.clone(), plain(&listed.title), status(listed.status)]
         };
         let rows: Vec<_> = self.exercises.iter().map(row).collect();
         page.table(&["", "exercise", "idea", "status"], &rows, 4);
