@@ -14,5 +14,5 @@ export default [
       ],
     },
   },
-  { files: ["**/tests/**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/tests/**/*.js", "benches/**/*.js"], languageOptions: { globals: globals.node } },
 ];

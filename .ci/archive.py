@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import playground
 from notices import ROOT, output, third_party_notices
 
 COMPLETIONS = {
@@ -27,9 +28,13 @@ def build() -> Path:
     return next(Path(message["executable"]) for message in messages if message.get("executable"))
 
 
-def fill(folder: Path, binary: Path) -> None:
+def fill(folder: Path, binary: Path, page: Path | None) -> None:
     (folder / "completions").mkdir(parents=True)
     shutil.copy(binary, folder)
+    if page:
+        shutil.copy(page, folder / playground.NAME)
+    else:
+        playground.build(folder / playground.NAME)
     for shell, name in COMPLETIONS.items():
         (folder / "completions" / name).write_bytes(output(binary, "completions", shell).encode())
     for licence in ROOT.glob("LICENSE-*"):
@@ -39,14 +44,14 @@ def fill(folder: Path, binary: Path) -> None:
     shutil.copy(sysroot / "share/doc/rust/COPYRIGHT-library.html", folder / "THIRD-PARTY-RUST.html")
 
 
-def archive(destination: Path) -> Path:
+def archive(destination: Path, page: Path | None) -> Path:
     binary = build()
     version = output(binary, "--version").split()[-1]
     system = output("rustc", "--print", "host-tuple").strip()
     name = f"warplab-{version}-{system}"
     kind = "zip" if "windows" in system else "gztar"
     with tempfile.TemporaryDirectory() as stage:
-        fill(Path(stage, name), binary)
+        fill(Path(stage, name), binary, page)
         base = str(destination / name)
         path = Path(shutil.make_archive(base, kind, stage, name, owner="root", group="root"))
     digest = hashlib.sha256(path.read_bytes()).hexdigest()
@@ -59,8 +64,10 @@ def main() -> None:
     parser.add_argument(
         "folder", nargs="?", type=Path, default=ROOT / "target/dist", help="default: target/dist"
     )
+    parser.add_argument("--playground", type=Path, help="one that is built already")
+    options = parser.parse_args()
     try:
-        print(archive(parser.parse_args().folder.resolve()))
+        print(archive(options.folder.resolve(), options.playground))
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")
 

@@ -1,4 +1,4 @@
-"""Gathers the licence notices of the crates whose code is in the binary.
+"""Gathers the licence notices of the crates whose code is in the binary or the playground.
 
 Which licences are accepted is for cargo-deny to say: see deny.toml.
 """
@@ -13,7 +13,7 @@ from typing import TypedDict
 ROOT = Path(__file__).resolve().parent.parent
 
 # The binary carries the kernels' PTX, and so code from their dependencies too.
-SHIPPED = ["host", "kernels-gpu"]
+SHIPPED = ["host", "kernels-gpu", "warplab-playground"]
 NOTICE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 
 INTRODUCTION = """\
@@ -36,13 +36,12 @@ def output(*command: str | Path) -> str:
     return subprocess.check_output(command, cwd=ROOT, encoding="utf-8")
 
 
-def shipped_packages() -> list[Package]:
-    roots = [f"--package={name}" for name in SHIPPED]
+def shipped_packages(shipped: list[str], system: str) -> list[Package]:
+    roots = [f"--target={system}", *(f"--package={name}" for name in shipped)]
     tree = output(
         "cargo", "tree", "--locked", "--edges=normal,no-proc-macro", "--prefix=none", *roots
     )
     linked = set(re.findall(r"^(\S+) v(\S+)", tree, re.MULTILINE))
-    system = output("rustc", "--print", "host-tuple").strip()
     metadata = output(
         "cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", system
     )
@@ -71,13 +70,17 @@ def texts(package: Package) -> list[str]:
     return found or [standard_text(package)]
 
 
-def third_party_notices() -> str:
+def licence_texts(shipped: list[str], system: str) -> list[str]:
     """Each text once, under the crates that share it."""
     users: dict[str, list[str]] = {}
-    for package in shipped_packages():
+    for package in shipped_packages(shipped, system):
         title = f"{package['name']} {package['version']} ({package['license']})"
         for text in texts(package):
             users.setdefault(text, []).append(f"{title} {package['repository'] or ''}".strip())
     rule = "=" * 100
-    sections = ("\n".join([rule, *titles, rule, "", text, ""]) for text, titles in users.items())
-    return "\n".join([INTRODUCTION, *sections])
+    return ["\n".join([rule, *titles, rule, "", text, ""]) for text, titles in users.items()]
+
+
+def third_party_notices() -> str:
+    system = output("rustc", "--print", "host-tuple").strip()
+    return "\n".join([INTRODUCTION, *licence_texts(SHIPPED, system)])

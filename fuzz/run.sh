@@ -17,6 +17,8 @@ printf '*s[t - 1..p.x.len()]' | seed typed expression
 printf 'a_LATE_1_200_k.rs|#[kernel] fn guard()\nb_2_assignsubmission_file/02_guard.rs|/**/\n' | seed export labels
 printf 'L_1_a_attempt_2026-10-01-10-00-00_k.rs|#[kernel] fn guard(r#""#\nx/b/../c.zip|\n' | seed export paths
 python3 -m zipfile -c corpus/export/archive ../exercises/02_guard
+printf 'if x < n && !(x %% 2 == 0) { thread::block_idx().y << 0x1f } else { x.div_ceil(3) }' | seed formula choice
+grep '^v=' ../crates/playground/tests/links-1.txt | split -l 1 - corpus/formula/link-
 for command in initialize launch; do
   request="{\"seq\":1,\"command\":\"$command\",\"arguments\":{\"linesStartAt1\":true}}"
   printf 'Content-Length: %d\r\n\r\n%s' "${#request}" "$request" | seed dap "$command"

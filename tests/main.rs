@@ -16,6 +16,7 @@ mod learn;
 mod outputs;
 mod pictures;
 mod pitfall;
+mod playground;
 mod quiz;
 mod run;
 mod support;

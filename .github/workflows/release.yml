@@ -34,6 +34,7 @@ jobs:
       - if: matrix.container
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup toolchain install --profile minimal --no-self-update
+      - run: rustup target add wasm32-unknown-unknown
       - run: .ci/release
       - uses: actions/upload-artifact@v7
         with:

@@ -1,6 +1,6 @@
 //! Every relative link leads to a file, and to a heading of it if it names one.
 
-use super::{assert_none, links, pages, prose};
+use super::{assert_none, links, pages, playground, prose};
 use std::fs;
 use std::path::Path;
 
@@ -31,7 +31,7 @@ fn resolves(page: &Path, target: &str) -> bool {
     let (file, heading) = target.split_once('#').unwrap_or((target, ""));
     let path = if file.is_empty() { page.into() } else { page.parent().unwrap().join(file) };
     match heading {
-        _ if target.contains("://") => true,
+        _ if target.contains("://") || file.ends_with(playground::FILE) => true,
         "" => path.exists(),
         _ => fs::read_to_string(path).is_ok_and(|text| anchors(&text).any(|it| it == heading)),
     }

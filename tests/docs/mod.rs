@@ -4,6 +4,7 @@
 mod excerpt;
 mod images;
 mod links;
+mod playground;
 mod shell;
 mod transcripts;
 

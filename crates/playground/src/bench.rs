@@ -5,16 +5,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use warplab::internal::{Address, Call, Observed, Program, SimSettings, TraceHook, TracedLaunch};
 use warplab::{Buffer, Device, Kernel, Module};
-use warplab_grid::{Axis, Dim3, KernelNeeds, Launch, Limits, Shape, Waves, grouped};
+use warplab_grid::{KernelNeeds, Launch, Limits, Shape, Waves, grouped};
 use warplab_picture::{Capture, SourceFile};
 use warplab_sim::trace::{Bits, Coverage, Trace, Window};
 use warplab_sim::{Config, Options, Simulator};
 
 /// Seconds of work for a small kernel. A launch within it can still be stopped.
 const MOST_THREADS: u128 = 1 << 24;
-
-/// A block, and a thread of it.
-pub type Focus = Option<(Dim3, Dim3)>;
 
 pub fn limits() -> Limits {
     Config::default().arch.limits()
@@ -54,8 +51,8 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn new(focus: Focus) -> Self {
-        let tracer = Arc::new(Tracer(Mutex::new(Traced { focus, ..Traced::default() })));
+    pub fn new() -> Self {
+        let tracer = Arc::new(Tracer::default());
         let settings = SimSettings { tracer: Some(tracer.clone()), ..SimSettings::default() };
         Self { device: Device::open_simulator(settings), tracer }
     }
@@ -99,7 +96,7 @@ impl Bench {
             counters: observed.counters.clone(),
             open_source: Box::new(open_source),
             shapes: traced.shapes.clone(),
-            focus: traced.focus,
+            focus: None,
             compared: Vec::new(),
             checked: true,
             halted: observed.halted,
@@ -123,20 +120,15 @@ impl Ran {
     pub fn outcome(mut self, verdicts: Vec<Verdict>) -> Outcome {
         let counters = self.observed.counters.unwrap_or_default().total;
         let figures = figures(self.capture.launch, self.needs, &counters);
-        Outcome {
-            verdicts,
-            figures,
-            map: None,
-            picture: warplab_picture::html(&mut self.capture, None),
-        }
+        Outcome { verdicts, figures, map: None, picture: warplab_picture::view(&mut self.capture) }
     }
 }
 
+#[derive(Default)]
 struct Tracer(Mutex<Traced>);
 
 #[derive(Default)]
 struct Traced {
-    focus: Focus,
     shapes: HashMap<Address, Shape>,
     /// With the blocks that an SM holds.
     launch: Option<(Launch, u32)>,
@@ -165,12 +157,7 @@ impl TraceHook for Tracer {
             let outcome = simulator.launch(kernel, launch, params, options);
             return outcome.map_err(warplab::Error::from_simulator);
         }
-        let mut window = Window::usual(launch);
-        let within = |at: Dim3, shape: Dim3| Axis::ALL.iter().all(|&axis| at[axis] < shape[axis]);
-        state.focus = state.focus.filter(|&(block, thread)| {
-            within(block, launch.grid) && within(thread, launch.block) && window.add(block)
-        });
-        let traced = simulator.trace(kernel, window, params, options);
+        let traced = simulator.trace(kernel, Window::usual(launch), params, options);
         let (outcome, trace) = traced.map_err(warplab::Error::from_simulator)?;
         (state.launch, state.trace) = (Some((launch, blocks_per_sm)), trace);
         Ok(outcome)

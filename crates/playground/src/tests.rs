@@ -137,9 +137,9 @@ fn a_link_that_cannot_be_read_whole_says_so() {
 
 #[test]
 fn an_edit_drops_only_what_it_outdates() {
-    let focused = "v=1&view=pitfall&size=9&block-idx=0&thread-idx=3";
-    assert_eq!(edited(focused, "thread-idx", "4"), focused.replace('3', "4"));
-    assert_eq!(edited(focused, "fixed", "yes"), "v=1&view=pitfall&size=9&fixed=yes");
+    let focused = "v=1&view=pitfall&size=9&choice=thread3.0.0";
+    assert_eq!(edited(focused, "fixed", "yes"), format!("{focused}&fixed=yes"));
+    assert_eq!(opened(focused).launch.unwrap(), "v=1&view=pitfall&size=9");
     assert_eq!(edited(focused, "pitfall", "divergence"), "v=1&view=pitfall&pitfall=divergence");
     assert_eq!(edited("view=quiz&count=3&a1=5", "seed", "2"), "v=1&view=quiz&count=3&seed=2");
 }
@@ -147,8 +147,9 @@ fn an_edit_drops_only_what_it_outdates() {
 #[test]
 fn the_map_shows_each_element_once_as_missed_written_or_written_twice() {
     let map = run("size=4x2&block=4x2&offset=x%20/%202%20+%204%20*%20y%20+%20x%20*%20y/3").unwrap();
-    let paths = r#""once" d="M1 1.5h2"/><path class="missed" d="M2 0.5h2M3 1.5h1"/><path class="twice" d="M0 0.5h2M0 1.5h1""#;
-    assert!(map.map.as_ref().unwrap().contains(paths), "{:?}", map.map);
+    let paths =
+        [("once", "M1 1.5h2"), ("missed", "M2 0.5h2M3 1.5h1"), ("twice", "M0 0.5h2M0 1.5h1")];
+    assert_eq!(map.map.unwrap().paths, paths.map(|(kind, path)| (kind, path.into())));
 }
 
 #[test]
@@ -179,7 +180,7 @@ fn requests_and_replies_are_json() {
     };
     let screen =
         ask(r#"{"ask": "screen", "link": "size=9", "edits": [["x", "é"], ["size", null]]}"#);
-    assert_eq!((&screen["link"], &screen["launches"]), (&json!("v=1&x=%C3%A9"), &json!(false)));
+    assert_eq!((&screen["link"], &screen["launch"]), (&json!("v=1&x=%C3%A9"), &Value::Null));
     assert_eq!(ask(r#"{"ask": "run", "link": ""}"#)["verdicts"][0]["answer"], "none");
     assert!(ask("{")["refusal"].is_string());
 }

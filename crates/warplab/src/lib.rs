@@ -39,7 +39,10 @@
 //! `find_cuda_helper` under `[patch.crates-io]`.
 #![deny(missing_docs)]
 #![cfg_attr(not(feature = "cust"), forbid(unsafe_code))]
-#![cfg_attr(not(feature = "internal"), allow(dead_code, reason = "`internal` uses the rest"))]
+#![cfg_attr(
+    not(all(feature = "internal", feature = "cust")),
+    allow(dead_code, reason = "`internal` and `cust` use the rest")
+)]
 
 mod argument;
 #[allow(missing_docs, reason = "only `internal` exports it")]

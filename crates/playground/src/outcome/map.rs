@@ -1,5 +1,6 @@
 //! An array in which each element shows how often it was written.
 
+use serde::Serialize;
 use std::fmt::Write;
 use warplab_grid::Shape;
 
@@ -8,11 +9,18 @@ const MOST_ACROSS: u64 = 320;
 const MOST_CELLS: u64 = 1 << 16;
 /// A vector is cut into rows of two warps.
 const ROW: u64 = 64;
-/// Cells as large as they get, in pixels.
-const CELL: u64 = 14;
+
+#[derive(Debug, Serialize)]
+pub struct Map {
+    /// In cells.
+    pub width: u64,
+    pub height: u64,
+    /// For each kind of cell, an SVG path whose strokes cover those cells.
+    pub paths: [(&'static str, String); 3],
+}
 
 /// `counts` is in the order of memory. `None` if the array is too large to show each element.
-pub fn draw(shape: Shape, counts: &[u32]) -> Option<String> {
+pub fn draw(shape: Shape, counts: &[u32]) -> Option<Map> {
     let (size, n) = (shape.size, shape.count());
     let row = ROW.max(n.isqrt().next_power_of_two()).min(n);
     // The slices of a volume lie side by side, a cell apart, in rows.
@@ -41,8 +49,5 @@ pub fn draw(shape: Shape, counts: &[u32]) -> Option<String> {
         let _ = write!(paths[count as usize], "M{x} {y}.5h{}", run.len());
     }
     let [missed, once, twice] = paths;
-    Some(format!(
-        r#"<svg viewBox="0 0 {width} {height}" width="{}" role="img" aria-label="How often each element was written"><path class="once" d="{once}"/><path class="missed" d="{missed}"/><path class="twice" d="{twice}"/></svg>"#,
-        width * CELL
-    ))
+    Some(Map { width, height, paths: [("once", once), ("missed", missed), ("twice", twice)] })
 }

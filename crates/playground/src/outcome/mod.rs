@@ -14,10 +14,8 @@ use warplab_grid::counted;
 pub struct Outcome {
     pub verdicts: Vec<Verdict>,
     pub figures: Vec<Figure>,
-    /// SVG: how often each element was written.
-    pub map: Option<String>,
-    /// The page that `--html` writes.
-    pub picture: String,
+    pub map: Option<map::Map>,
+    pub picture: warplab_picture::View,
 }
 
 /// The answer to one question about the launch.

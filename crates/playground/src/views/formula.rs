@@ -1,7 +1,7 @@
 //! The view in which the user types an index.
 
 use super::{Example, Job, Screen, shapes};
-use crate::bench::{self, Bench, Focus};
+use crate::bench::{self, Bench};
 use crate::form::Form;
 use crate::formula::{Effect, Kernel, Size, Type};
 use crate::outcome::{Outcome, Tone, Verdict, map, places};
@@ -52,8 +52,7 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
         None => limits.covering(size, block, 0, &needs),
     };
     screen.code = launch.ok().map(|launch| kernel.source(size, launch));
-    let focus = shapes::focus(form);
-    Some(Box::new(move || run(&kernel, shape, launch.map_err(|it| it.to_string())?, focus)))
+    Some(Box::new(move || run(&kernel, shape, launch.map_err(|it| it.to_string())?)))
 }
 
 fn formulas(form: &mut Form, shape: Shape, rank: usize) -> Option<Kernel> {
@@ -84,8 +83,8 @@ fn formulas(form: &mut Form, shape: Shape, rank: usize) -> Option<Kernel> {
     Some(Kernel { coordinates: coordinates?, strides: strides?, guard, offset: offset? })
 }
 
-fn run(kernel: &Kernel, shape: Shape, launch: Launch, focus: Focus) -> Result<Outcome, String> {
-    let (bench, source) = (Bench::new(focus), kernel.source(shape.size, launch));
+fn run(kernel: &Kernel, shape: Shape, launch: Launch) -> Result<Outcome, String> {
+    let (bench, source) = (Bench::new(), kernel.source(shape.size, launch));
     let (loaded, call, _) = stage(&bench, kernel, Effect::Store, shape, launch)?;
     let mut ran = bench.run(&loaded, &call)?;
     let stop = stopped(&ran.observed, &source);

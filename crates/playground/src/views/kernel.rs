@@ -1,7 +1,7 @@
 //! The view of the built-in kernels, launched by the command line's own plans.
 
 use super::{Job, Screen, shapes};
-use crate::bench::{self, Bench, Focus};
+use crate::bench::{self, Bench};
 use crate::carried::KERNELS;
 use crate::form::{Choice, Form, Kind};
 use crate::outcome::{Outcome, Verdict, places};
@@ -49,7 +49,6 @@ struct Chosen {
     shape: Shape,
     block: Dim3,
     grid: Option<Dim3>,
-    focus: Focus,
 }
 
 pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
@@ -88,7 +87,7 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
     }
     screen.code = Some(KERNELS.code(kernel));
     let shape = Shape::new(FLOAT_BYTES, size, layout);
-    let chosen = Chosen { variant, shape, block, grid, focus: shapes::focus(form) };
+    let chosen = Chosen { variant, shape, block, grid };
     Some(Box::new(move || chosen.run()))
 }
 
@@ -139,7 +138,7 @@ impl Chosen {
     }
 
     fn run(self) -> Result<Outcome, String> {
-        let (bench, computation) = (Bench::new(self.focus), self.computation());
+        let (bench, computation) = (Bench::new(), self.computation());
         let module = bench.load(KERNELS.program())?;
         let mut plan = computation.plan(&module).map_err(bench::worded)?;
         // A grid that is typed may be too small: what it then misses is there to be seen.

@@ -26,8 +26,9 @@ pub struct Screen {
     pub prose: Vec<(&'static str, String)>,
     pub code: Option<String>,
     pub examples: Vec<Example>,
-    /// Whether [`crate::run`] has anything to do.
-    pub launches: bool,
+    /// What to give [`crate::run`], if there is a launch: the link, less the choice in the picture.
+    pub launch: Option<String>,
+    pub choice: String,
     pub occupancy: Option<occupancy::Report>,
     pub quiz: Option<quiz::Sheet>,
 }
@@ -68,7 +69,10 @@ pub fn open(mut form: Form) -> (Screen, Option<Job>) {
     let stray = form.link.keys().find(|key| !has_field(key) && !(view.knows)(key));
     let flaw = unknown_view.or(stray.map(|key| format!("`{key}` means nothing in this view")));
     let notice = flaw.map(|flaw| format!("Part of the link was passed over: {flaw}."));
-    (Screen { notice, launches: job.is_some(), fields: form.fields, ..screen }, job)
+    let choice = form.link.get(shapes::CHOICE).unwrap_or_default().into();
+    form.link.remove(shapes::CHOICE);
+    let launch = job.is_some().then(|| form.link.to_string());
+    (Screen { notice, launch, choice, fields: form.fields, ..screen }, job)
 }
 
 /// Also drops what belonged to the earlier value: another kernel has other sizes, and another
@@ -78,8 +82,7 @@ pub fn edit(link: &mut Link, key: &str, value: Option<&str>) {
         "view" => link.retain(|_| false),
         "kernel" | "pitfall" => link.retain(|other| other == "view"),
         "seed" | "topic" => link.retain(|other| !quiz::is_answer(other)),
-        _ if shapes::is_focus(key) => {}
-        _ => link.retain(|other| !shapes::is_focus(other)),
+        _ => {}
     }
     match value {
         Some(value) => link.set(key, value),

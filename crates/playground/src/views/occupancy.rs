@@ -19,9 +19,8 @@ pub struct Report {
     pub headline: String,
     /// Why no block fits, if none does.
     refusal: Option<String>,
-    /// The warps of each resident block, and those of the whole SM.
-    blocks: Vec<u32>,
-    slots: u32,
+    /// For each warp that the SM can hold, the block that has it.
+    slots: Vec<Option<u32>>,
     limits: Vec<Limit>,
     advice: Vec<String>,
     bars: Vec<Bar>,
@@ -91,6 +90,8 @@ fn report(arch: Arch, demand: Demand, refusal: Option<String>) -> Report {
         label: format!("{}: {}", counted(other.demand.threads, "thread"), result(other)),
         chosen: other.demand.threads == demand.threads.next_multiple_of(WARP_SIZE),
     };
+    let block_of =
+        |warp| (warp < found.warps_per_sm).then(|| warp / demand.threads.div_ceil(WARP_SIZE));
     let better = demand.improvements(arch, most_threads).into_iter();
     Report {
         headline: format!(
@@ -101,8 +102,7 @@ fn report(arch: Arch, demand: Demand, refusal: Option<String>) -> Report {
             found.occupancy * 100.0
         ),
         refusal,
-        blocks: vec![demand.threads.div_ceil(WARP_SIZE); found.blocks_per_sm as usize],
-        slots: found.max_warps_per_sm,
+        slots: (0..found.max_warps_per_sm).map(block_of).collect(),
         limits: found.budgets.iter().map(limit).collect(),
         advice: better
             .map(|it| format!("With {}: {}.", demand.change_to(it.demand), result(it)))

@@ -9,6 +9,7 @@ use warplab::internal::{Arg, Call};
 use warplab::{Buffer, Kernel};
 use warplab_course::pitfalls::{self, Experiment, Harm, Pitfall, Setting};
 use warplab_grid::{Dim3, Extent, Major, Shape, counted, grouped, parse};
+use warplab_picture::Compared;
 use warplab_plans::FLOAT_BYTES;
 
 const MOST_PRINTED_LINES: usize = 3;
@@ -60,8 +61,8 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
     });
     let host = host.map(|line| format!("\n// On the host:\n{line}\n")).unwrap_or_default();
     screen.code = Some(PITFALLS.code(planned.kernel) + &host);
-    let (chosen, focus) = (Chosen { pitfall, setting, grid }, shapes::focus(form));
-    Some(Box::new(move || chosen.run(&Bench::new(focus))))
+    let chosen = Chosen { pitfall, setting, grid };
+    Some(Box::new(move || chosen.run(&Bench::new())))
 }
 
 struct Staged {
@@ -95,11 +96,12 @@ impl Chosen {
 
     fn run(self, bench: &Bench) -> Result<Outcome, String> {
         let staged = self.stage(bench, self.setting.fixed)?;
-        let ran = bench.run(&staged.kernel, &staged.call)?;
+        let mut ran = bench.run(&staged.kernel, &staged.call)?;
         let (shape, launch) = (floats(staged.experiment.size), staged.experiment.launch);
+        let compared = staged.compared()?;
         let written = &ran.coverage(&staged.output).written;
         let mut verdicts = vec![
-            staged.results()?,
+            results(&compared),
             places::missed_by_grid(shape, launch, |i| !bench::has(written, i)),
             Verdict::of_checks(&ran.observed),
         ];
@@ -109,6 +111,7 @@ impl Chosen {
             let count = counted(printed.len() as u64, "line");
             verdicts.push(Verdict::new(Tone::Plain, "Printed", count, shown));
         }
+        ran.capture.compared.push(compared);
         let mut outcome = ran.outcome(verdicts);
         self.compare(bench, &mut outcome);
         Ok(outcome)
@@ -129,25 +132,33 @@ impl Chosen {
 }
 
 impl Staged {
-    fn results(&self) -> Result<Verdict, String> {
+    fn compared(&self) -> Result<Compared, String> {
         let input = self.input.to_vec().map_err(bench::worded)?;
         let output = self.output.to_vec().map_err(bench::worded)?;
         let expected = |i| (self.experiment.expected)(&input, i);
-        let mut wrong = (0..output.len()).filter(|&i| output[i].to_bits() != expected(i).to_bits());
-        let all = grouped(output.len() as u64);
-        let Some(first) = wrong.next() else {
-            return Ok(Verdict::new(
-                Tone::Good,
-                "Results",
-                "right",
-                format!("all {all} equal the CPU's"),
-            ));
-        };
-        let answer = format!("{} of {all} wrong", grouped(wrong.count() as u64 + 1));
-        let got =
-            if output[first].is_nan() { "no number".into() } else { output[first].to_string() };
-        let detail = format!("`output[{first}]` holds {got}, and should hold {}", expected(first));
-        Ok(Verdict::new(Tone::Bad, "Results", answer, detail))
+        let is_wrong = |&i: &usize| output[i].to_bits() != expected(i).to_bits();
+        let wrong: Vec<_> = (0..output.len()).filter(is_wrong).collect();
+        // An element that no thread wrote holds only the filler.
+        let first = wrong.first().filter(|&&i| !output[i].is_nan());
+        Ok(Compared {
+            array: "output".into(),
+            checked: output.len() as u64,
+            wrong: wrong.len() as u64,
+            first_values: first
+                .map(|&i| [expected(i), output[i]].map(|it| f64::from(it).to_string())),
+            places: wrong.into_iter().map(|i| i as u64).collect(),
+        })
+    }
+}
+
+fn results(Compared { checked, wrong, places, .. }: &Compared) -> Verdict {
+    let all = grouped(*checked);
+    match places.first() {
+        None => Verdict::new(Tone::Good, "Results", "right", format!("all {all} equal the CPU's")),
+        Some(first) => {
+            let answer = format!("{} of {all} wrong", grouped(*wrong));
+            Verdict::new(Tone::Bad, "Results", answer, format!("the first is `output[{first}]`"))
+        }
     }
 }
 

@@ -1,18 +1,16 @@
-//! The fields that every view with a launch has: size, block, grid and layout, and the chosen thread.
+//! The fields that every view with a launch has: size, block, grid and layout.
 
-use crate::bench::Focus;
 use crate::form::{Choice, Form, Kind};
 use warplab_grid::{Dim3, Extent, Major, grouped, parse};
 
 /// Enough for a 2048 x 2048 matrix, and little enough for a phone's memory.
 const MOST_ELEMENTS: u64 = 1 << 22;
 
-pub fn is_key(key: &str) -> bool {
-    matches!(key, "size" | "block" | "grid" | "layout") || is_focus(key)
-}
+/// The key of what is chosen in the picture, whose script alone reads the value.
+pub const CHOICE: &str = "choice";
 
-pub fn is_focus(key: &str) -> bool {
-    matches!(key, "block-idx" | "thread-idx")
+pub fn is_key(key: &str) -> bool {
+    matches!(key, "size" | "block" | "grid" | "layout") || key == CHOICE
 }
 
 /// Reads a size of at most `rank` axes.
@@ -42,12 +40,6 @@ pub fn grid(form: &mut Form, rank: usize) -> Option<Dim3> {
 pub fn layout(form: &mut Form) -> Major {
     let options = vec![Choice::new("row", "Row-major"), Choice::new("column", "Column-major")];
     [Major::Row, Major::Column][form.choice(Kind::Buttons, "layout", "Layout", options)]
-}
-
-/// The block and the thread that the picture opens on.
-pub fn focus(form: &Form) -> Focus {
-    let index = |key| parse::index3(form.link.get(key)?).ok();
-    index("block-idx").zip(index("thread-idx"))
 }
 
 fn of_rank(shape: Extent, rank: usize) -> Result<Extent, String> {
