@@ -6,7 +6,7 @@ seconds=${1:-90}
 [ $# -gt 1 ] || set -- "$seconds" fuzz_targets/*.rs
 
 seed() { mkdir -p "corpus/$1" && cat >"corpus/$1/$2"; }
-for file in ../tests/exec/api/*.fatbin; do seed fatbin "$(basename "$file")" <"$file"; done
+for file in ../tests/exec/api/*.fatbin; do seed fatbin "${file##*/}" <"$file"; done
 seed ptx sample <../crates/ptx/tests/reader/sample.ptx
 printf 'x;y\r\n"1,5";-2e3\r\n# note\r\nnan;inf\r\n' | seed data table
 printf '1, 2, 3\n4, 5, 6\n' | seed data plain

@@ -117,10 +117,10 @@ impl Grader {
     ) -> Result<Verdict, Error> {
         let mut verdict =
             Verdict { compiler: Some(compiler), ..Verdict::new(exercise, file, Reason::Pass) };
-        let mut compiled = self.compile(file, compiler, &exercise.options());
+        let mut compiled = self.compile(&self.toolchain, file, compiler, &exercise.options());
         // No message should speak of the appendix, which the learner cannot see.
         if let (Err(BuildError::Compile(_)), Some(launch)) = (&compiled, &exercise.spec.launch) {
-            compiled = self.compile(file, compiler, &Options::default());
+            compiled = self.compile(&self.toolchain, file, compiler, &Options::default());
             if compiled.is_ok() {
                 let refusal = Judgement::Refused(Reason::Signature, launch.signature_advice());
                 return Ok(verdict.judged(refusal, None));
@@ -195,7 +195,7 @@ impl Grader {
             return program.map_err(|error| exercise.broken(error));
         }
         let file = folder.join("solution.rs");
-        let program = match self.compile_trusted(&file, self.compiler, &exercise.options()) {
+        let program = match self.compile(&self.trusted, &file, self.compiler, &exercise.options()) {
             Err(error) if !error.is_environment() => return Err(exercise.broken(error)),
             compiled => Program::parse("the solution", compiled?.ptx)?,
         };
@@ -205,28 +205,19 @@ impl Grader {
 
     pub(super) fn compile_text(&self, name: &str, text: &str) -> Result<Compiled, Error> {
         with_file(name, text, |file| {
-            Ok(self.compile_trusted(file, Compiler::Light, &Options::default())?)
+            Ok(self.compile(&self.trusted, file, Compiler::Light, &Options::default())?)
         })
     }
 
     fn compile(
         &self,
+        toolchain: &Toolchain,
         file: &Path,
         compiler: Compiler,
         options: &Options,
     ) -> Result<Compiled, BuildError> {
         let _alone = self.alone_until_set_up(compiler);
-        self.toolchain.compile_file(file, Some(compiler), options, &self.on_progress)
-    }
-
-    fn compile_trusted(
-        &self,
-        file: &Path,
-        compiler: Compiler,
-        options: &Options,
-    ) -> Result<Compiled, BuildError> {
-        let _alone = self.alone_until_set_up(compiler);
-        self.trusted.compile_file(file, Some(compiler), options, &self.on_progress)
+        toolchain.compile_file(file, Some(compiler), options, &self.on_progress)
     }
 
     fn as_written(&self, exercise: &Exercise, file: &Path, checked: bool) -> Result<Built, Error> {
