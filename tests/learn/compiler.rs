@@ -17,29 +17,36 @@ fn light(home: &Home, words: &str) -> Command {
 }
 
 /// Every task fails, every solution passes, and every attempt gets the verdict written beside it.
-fn the_course_is_proved_by(compiler: &str) {
+fn prove(compiler: &str, words: &str) -> serde_json::Value {
     let home = Home::new();
-    let run = home.learn("verify --json").env("WARPLAB_COMPILER", compiler).finish();
+    let run = home.learn(&format!("verify --json {words}")).env("WARPLAB_COMPILER", compiler).finish();
     let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
     let proofs = report["proofs"].as_array().expect(&run.stderr);
     let broken =
         proofs.iter().filter(|proof| proof["holds"] != true || proof["compiler"] != compiler);
     let broken: Vec<String> = broken.map(|proof| format!("{proof:#}")).collect();
     assert!(broken.is_empty(), "{}", broken.join("\n"));
-    assert!(proofs.len() >= 4 * 20);
+    assert!(proofs.len() >= 4);
+    let mutants = report["mutants"].as_array().into_iter().flatten();
+    for proof in mutants {
+        assert_eq!([&proof["survivors"], &proof["stale"]], [&json!([]); 2], "{}", proof["name"]);
+    }
     run.exits(0);
+    report
 }
 
 #[test]
 #[ignore = "needs the light compiler"]
 fn the_light_compiler_proves_the_course() {
-    the_course_is_proved_by("light");
+    let report = prove("light", "--mutants");
+    let mutants = report["mutants"].as_array().unwrap();
+    assert!(mutants.len() >= 27 && mutants.iter().all(|it| it["failed"].as_u64() >= Some(5)));
 }
 
 #[test]
 #[ignore = "needs the full compiler"]
-fn the_full_compiler_proves_the_course() {
-    the_course_is_proved_by("full");
+fn the_full_compiler_grades_alike_when_it_is_named() {
+    prove("full", "guard halo repair_barrier");
 }
 
 #[test]

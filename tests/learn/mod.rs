@@ -5,6 +5,7 @@ mod compiler;
 mod feedback;
 mod folder;
 mod launch;
+mod marks;
 mod teacher;
 
 use crate::support::{Finish, root, warplab};

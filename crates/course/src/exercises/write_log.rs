@@ -29,7 +29,7 @@ pub struct Who {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Counting {
     Every,
-    /// A thread's element counts once, however often the thread comes back to it.
+    /// A thread's element counts once, however often it comes back, and is free to read back.
     Distinct,
 }
 
@@ -149,7 +149,11 @@ impl Batch<'_> {
         let (mut in_all, mut new_in_all) = (0, 0);
         for (lane, thread) in threads(access.at) {
             let addresses = (0..elements).map(|element| access.addresses[lane] + element * size);
-            let new = addresses.filter(|&at| self.touched.insert((thread, at, is_read))).count();
+            let is_new = |&at: &u64| {
+                let has_written = self.touched.contains(&(thread, at, false));
+                !has_written && self.touched.insert((thread, at, is_read))
+            };
+            let new = addresses.filter(is_new).count();
             let [reads, new_reads, writes, new_writes, _] = &mut self.threads[thread as usize];
             let (every, distinct) = if is_read { (reads, new_reads) } else { (writes, new_writes) };
             every.add(line, elements);
