@@ -19,7 +19,8 @@ fn light(home: &Home, words: &str) -> Command {
 /// Every task fails, every solution passes, and every attempt gets the verdict written beside it.
 fn prove(compiler: &str, words: &str) -> serde_json::Value {
     let home = Home::new();
-    let run = home.learn(&format!("verify --json {words}")).env("WARPLAB_COMPILER", compiler).finish();
+    let run =
+        home.learn(&format!("verify --json {words}")).env("WARPLAB_COMPILER", compiler).finish();
     let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
     let proofs = report["proofs"].as_array().expect(&run.stderr);
     let broken =

@@ -13,11 +13,14 @@ fn fresh(task: &str) -> String {
 }
 
 #[test]
-fn a_task_names_its_chapter_and_one_that_does_not_is_not_started_either() {
+fn a_task_names_its_budget_and_chapter_and_one_that_does_not_is_not_started_either() {
     let (home, bare) = (Home::with_course(), shipped("02_guard/task.rs"));
     let chapter =
         "//!\n//! Guide: chapter 1, Grid, block and thread (docs/guide/1-grid-block-thread.md).\n";
-    assert_eq!(home.read(GUARD), bare.replacen("\n\nuse ", &format!("\n{chapter}\nuse "), 1));
+    let budget = "//!\n//! Budget:\n//! - different elements that one thread writes to global \
+        memory: no more than in the solution\n";
+    let whole = bare.replacen("\n\nuse ", &format!("\n{budget}{chapter}\nuse "), 1);
+    assert_eq!(home.read(GUARD), whole);
     home.write(GUARD, &bare);
     assert_eq!(home.status("guard"), "not-started");
 }

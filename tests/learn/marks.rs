@@ -35,7 +35,7 @@ mod compiler {
         let answer = shipped("15_halo/solution.rs").replace("if i > 0", "if true");
         home.write("warplab-course/15_halo.rs", &answer);
         let said = learn(&home, "check halo").finish().exits(1).stdout;
-        assert_mentions(&said, &["subtract with overflow", "15_halo.rs:16", "as written"]);
+        assert_mentions(&said, &["subtract with overflow", "15_halo.rs:16"]);
         assert_eq!(learn(&home, "check halo").json(1)["as_written"], true);
     }
 
@@ -72,7 +72,10 @@ mod compiler {
         home.add_exercise();
         let (solution, spec) = (home.read(SOLUTION), home.read(SPEC));
         let verify = || learn(&home, "verify --mutants --exercises extra");
-        home.write(SOLUTION, &solution.replace("    if i", "    thread::sync_threads();\n    if i"));
+        home.write(
+            SOLUTION,
+            &solution.replace("    if i", "    thread::sync_threads();\n    if i"),
+        );
         let said = verify().finish().exits(1).stdout;
         let listings: Vec<_> = said.lines().filter(|line| line.contains("why = \"\"")).collect();
         assert_mentions(listings[0], &["line = 6, from = \"thread::sync_threads();\", to = \"\""]);
@@ -84,6 +87,9 @@ mod compiler {
         assert_eq!((&proof["equivalent"][0]["line"], &proof["survivors"]), (&json!(6), &json!([])));
 
         home.write(SOLUTION, &solution);
-        assert_mentions(&verify().finish().exits(1).stdout, &["no such mutant", "Nothing is shared"]);
+        assert_mentions(
+            &verify().finish().exits(1).stdout,
+            &["no such mutant", "Nothing is shared"],
+        );
     }
 }

@@ -43,7 +43,9 @@ fn a_hand_out_of_format_1_opens_and_has_no_solution_to_show() {
     let home = Home::new();
     copy_sample(&home, "hand-out-1", "given");
     home.learn("hint negate --exercises given").json(0);
-    assert_eq!(home.read(ANSWER), home.read("given/90_negate/task.rs"));
+    let task = home.read("given/90_negate/task.rs");
+    assert_mentions(&home.read(ANSWER), &task.lines().collect::<Vec<_>>());
+    assert_eq!(home.read(ANSWER).matches("//! Budget:").count(), 1);
     for words in ["solution negate", "verify", "hand-out again"] {
         let refusal = home.learn(&format!("{words} --exercises given")).fails_with("bad-input");
         assert_mentions(&refusal, &["handed out without its solution"]);

@@ -1,8 +1,8 @@
 //! One kernel, run on one case.
 
 use super::Error;
+use super::budget::Measure;
 use super::case::{Argument, Case, Start};
-use super::spec::Measure;
 use super::write_log::{Counting, Seen, Who, WriteLog};
 use warplab::internal::{Arg, Call, Observed, Program, SimSettings};
 use warplab::{Buffer, Device};

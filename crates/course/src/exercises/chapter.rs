@@ -37,14 +37,10 @@ impl Chapter {
         format!("docs/guide/{}.md", CHAPTERS[self.0].0)
     }
 
-    /// The task, with the chapter named at the end of its opening comment.
-    pub(super) fn named_in(self, task: &str) -> String {
+    /// Its line in a task's opening comment.
+    pub(super) fn mention(self) -> String {
         let (number, title) = (self.0 + 1, CHAPTERS[self.0].1);
-        let line = format!("//! Guide: chapter {number}, {title} ({}).\n", self.path());
-        let comment = task.split_inclusive('\n').take_while(|line| line.starts_with("//!"));
-        let (comment, code) = task.split_at(comment.map(str::len).sum());
-        let gap = if comment.is_empty() { "" } else { "//!\n" };
-        format!("{comment}{gap}{line}{code}")
+        format!("//! Guide: chapter {number}, {title} ({}).\n", self.path())
     }
 }
 

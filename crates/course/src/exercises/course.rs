@@ -21,7 +21,7 @@ pub struct Exercise {
     pub stem: String,
     /// Where a teacher's exercise is.
     pub origin: Option<PathBuf>,
-    /// As it is handed out, with its chapter named.
+    /// As it is handed out, with its budgets and its chapter.
     pub task: String,
     /// `task.rs` itself, which is what earlier releases handed out.
     pub(super) bare_task: String,
@@ -63,7 +63,7 @@ impl Exercise {
             }
         };
         let bare_task = text(TASK_FILE)?;
-        let task = spec.chapter.map_or_else(|| bare_task.clone(), |it| it.named_in(&bare_task));
+        let task = spec.completed(&bare_task);
         Ok(Self { name, stem, origin, task, bare_task, solution, compiled, spec, spec_text })
     }
 

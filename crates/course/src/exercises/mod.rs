@@ -1,5 +1,6 @@
 //! Exercises as data, the grader, and the folder that a learner owns.
 
+mod budget;
 mod case;
 mod case_run;
 mod chapter;
@@ -30,6 +31,7 @@ mod write_log;
 #[cfg(test)]
 mod tests;
 
+pub use budget::Measure;
 pub use case::Case;
 pub use chapter::Chapter;
 pub use compare::{Difference, Mark};
@@ -44,7 +46,7 @@ pub use launch::{Flaw, LaunchFault};
 pub use mutation::{Change, MutationProof};
 pub use replay::{Replay, Start, replay};
 pub use slips::{Place, Search, Slip};
-pub use spec::{Equivalent, Measure};
+pub use spec::Equivalent;
 pub use tutor::Tutor;
 pub use verdict::{Reason, Verdict};
 pub use write_log::Who;

@@ -1,13 +1,12 @@
 //! `exercise.toml`: how an exercise is launched, limited and proved.
 
+use super::budget::{self, Budget, Budgets, Measure};
 use super::case::{Case, Param, Values};
 use super::chapter::Chapter;
 use super::idle_keys;
 use super::launch::LaunchSpec;
 use super::verdict::Reason;
-use super::write_log::Counting;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// The newest that is read.
 const FORMAT: i64 = 2;
@@ -40,7 +39,7 @@ pub struct Spec {
     #[serde(default)]
     pub hints: Vec<String>,
     #[serde(default)]
-    pub budgets: BTreeMap<Measure, Budget>,
+    pub budgets: Budgets,
     #[serde(default)]
     pub attempts: Vec<Attempt>,
     #[serde(default)]
@@ -104,6 +103,15 @@ impl Spec {
         self.cases.iter().chain(&self.edges).chain(launch_only)
     }
 
+    /// The task as it is handed out: its opening comment ends with the budgets and the chapter.
+    pub fn completed(&self, task: &str) -> String {
+        let comment = task.split_inclusive('\n').take_while(|line| line.starts_with("//!"));
+        let (comment, code) = task.split_at(comment.map(str::len).sum());
+        let parts = [comment.to_owned(), budget::statements(&self.budgets)];
+        let parts = parts.into_iter().chain(self.chapter.map(Chapter::mention));
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("//!\n") + code
+    }
+
     /// Whether an overflow or a failed debug assertion fails an answer.
     pub fn is_checked(&self) -> bool {
         self.checked.unwrap_or(true)
@@ -111,21 +119,7 @@ impl Spec {
 
     fn validate(&self) -> Result<(), String> {
         let is_amount = |number: f64| (0.0..f64::INFINITY).contains(&number);
-        let is_limit = |budget: &Budget| match (budget.most, budget.times_solution) {
-            (Some(_), None) => true,
-            (None, Some(factor)) => is_amount(factor - 1.0),
-            _ => false,
-        };
-        if let Some((measure, _)) = self.budgets.iter().find(|(_, budget)| !is_limit(budget)) {
-            let name = measure.name();
-            return Err(format!(
-                "give budget {name} either `most`, or a `times-solution` from 1 up"
-            ));
-        }
-        let has_repeats = [Measure::GlobalReads, Measure::ThreadReads, Measure::ThreadWrites];
-        if self.budgets.iter().any(|(of, budget)| budget.distinct && !has_repeats.contains(of)) {
-            return Err("`distinct` is for global-reads, thread-reads and thread-writes".into());
-        }
+        self.budgets.iter().try_for_each(|(&measure, budget)| budget.validate(measure))?;
         Err(match () {
             () if self.launch.is_some() && self.format < 2 => "`[launch]` needs `format = 2`",
             () if self.equivalent.iter().any(|it| it.why.trim().is_empty()) => {
@@ -138,55 +132,6 @@ impl Spec {
             () => return Ok(()),
         }
         .into())
-    }
-}
-
-/// Something that a launch uses up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Measure {
-    GlobalReads,
-    GlobalLoadSectors,
-    GlobalStoreSectors,
-    GlobalAtomics,
-    SharedConflicts,
-    SharedAtomics,
-    ThreadReads,
-    ThreadWrites,
-    ThreadSharedAccesses,
-    DivergentBranches,
-}
-
-impl Measure {
-    pub fn name(self) -> String {
-        toml::Value::try_from(self).ok().and_then(|name| name.try_into().ok()).unwrap_or_default()
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub struct Budget {
-    most: Option<u64>,
-    times_solution: Option<f64>,
-    #[serde(default)]
-    distinct: bool,
-    /// What a learner who goes over it should change.
-    pub why: String,
-}
-
-impl Budget {
-    /// Keeps one thread from doing the work of all.
-    fn fair_share() -> Self {
-        let why = "Share the elements among the threads; the launch does the looping.".into();
-        Self { most: None, times_solution: Some(1.0), distinct: true, why }
-    }
-
-    pub fn counting(&self) -> Counting {
-        if self.distinct { Counting::Distinct } else { Counting::Every }
-    }
-
-    pub fn allows(&self, solution_uses: u64) -> u64 {
-        self.most.unwrap_or((solution_uses as f64 * self.times_solution.unwrap_or(1.0)) as u64)
     }
 }
 
