@@ -28,7 +28,8 @@ const label = (x, y, text, name = "") => svg("text", { x, y, class: name }, Stri
 /** @type {(trace: Trace, step: Step, lane: number, room: number) => (HTMLElement | SVGElement)[]} */
 export function landing(trace, step, lane, room) {
   const [{ access }, lanes] = [step, lanesOf(step)];
-  const width = Math.min(room, 832);
+  // There is no room at all while the view is hidden.
+  const width = Math.max(192, Math.min(room, 832));
   const pitch = width / LANES.length;
   const landed = access && trace.data.landings[access.landing];
   const own = lanes.indexOf(lane);
