@@ -4,8 +4,8 @@
 //! 524,280 rows, and a table of a million rows cannot have a thread for each.
 //!
 //! Cap the grid at `max_grid_y`, and let each thread go on down its column, a whole grid's height
-//! at a time. Keep x as it is, and the block whole warps. Some cases have a GPU with a far lower
-//! limit, so that a small matrix meets it.
+//! at a time. Below the cap, give each element a thread as before, in whole warps. Some cases
+//! have a GPU with a far lower limit, so that a small matrix meets it.
 
 use cuda_std::prelude::*;
 

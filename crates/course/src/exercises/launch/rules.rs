@@ -104,7 +104,10 @@ impl<'a> Choice<'a> {
 
     fn too_few_threads(&self) -> Option<Flaw> {
         let threads = self.launch.threads();
-        let (axis, name, size) = self.covered().find(|&(axis, _, size)| threads[axis] < size)?;
+        // An axis that is at the device's limit leaves the rest to a loop in the kernel.
+        let can_grow = |axis: Axis| self.launch.grid[axis] < self.gpu.limits.grid[axis];
+        let (axis, name, size) =
+            self.covered().find(|&(axis, _, size)| threads[axis] < size && can_grow(axis))?;
         let (blocks, each) = (self.launch.grid[axis], self.launch.block[axis]);
         let slip = match () {
             () if axis != Axis::Z && self.has_swapped_sizes() => {

@@ -117,6 +117,12 @@ fn a_size_is_covered_by_whole_warps_with_no_block_to_spare() {
 }
 
 #[test]
+fn a_grid_may_fall_short_only_at_the_devices_limit() {
+    let answers = [([2, 8, 0], "pass", ""), ([1, 64, 0], "too-few-threads", "")];
+    verdicts("n = 100, max_grid_x = 2", "covers = [\"n\"]", [2, 32, 0], &answers);
+}
+
+#[test]
 fn a_task_can_fix_the_size_of_a_block() {
     let answers = [([9, 96, 0], "pass", ""), ([1, 128, 0], "wrong-block-size", "calls for 96")];
     verdicts("n = 100", "exact-block = true", [2, 96, 0], &answers);
