@@ -1,6 +1,7 @@
 //! `sum[i] = a[i] + b[i]`.
 
-use crate::{Computation, Layout, Plan, Planner, QUAD, bytes_moved};
+use crate::layout::{Layout, Planner, QUAD};
+use crate::plan::{Computation, Plan, bytes_moved};
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module, Result};
 use warplab_grid::Dim3;

@@ -1,6 +1,6 @@
 //! How a grid is laid over the data: its shape, the arithmetic behind it, and who is left idle.
 
-use crate::{check_block, illegal};
+use crate::refusals::{check_block, illegal};
 use serde::Serialize;
 use warplab::{Kernel, Module, Result};
 use warplab_grid::{Axis, Dim3, Extent, KernelNeeds, Launch, grouped};

@@ -1,7 +1,9 @@
 //! The sum of two matrices that lie in memory the same way.
 
 use crate::add::{self, Add};
-use crate::{Computation, Plan, Planner, check_block, element_count, flat_block};
+use crate::layout::Planner;
+use crate::plan::{Computation, Plan};
+use crate::refusals::{check_block, element_count, flat_block};
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module, Result};
 use warplab_grid::{Dim3, Extent, KernelNeeds, Major};

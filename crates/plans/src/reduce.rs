@@ -1,6 +1,8 @@
 //! The sum of a vector, in rounds: each launch leaves one sum a block, until one is left.
 
-use crate::{Computation, FLOAT_BYTES, Layout, Plan, Planner, QUAD, bytes_moved, illegal};
+use crate::layout::{Layout, Planner, QUAD};
+use crate::plan::{Computation, FLOAT_BYTES, Plan, bytes_moved};
+use crate::refusals::illegal;
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module, Result};
 use warplab_grid::{Dim3, Extent, Launch, WARP_SIZE};

@@ -1,6 +1,7 @@
 //! `data[i] *= factor`.
 
-use crate::{Computation, Plan, Planner, QUAD, bytes_moved};
+use crate::layout::{Planner, QUAD};
+use crate::plan::{Computation, Plan, bytes_moved};
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module, Result};
 use warplab_grid::Dim3;

@@ -1,6 +1,8 @@
 //! `output[x][y] = input[y][x]`.
 
-use crate::{Computation, Plan, Planner, bytes_moved, element_count, flat_block, illegal};
+use crate::layout::Planner;
+use crate::plan::{Computation, Plan, bytes_moved};
+use crate::refusals::{element_count, flat_block, illegal};
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module, Result};
 use warplab_grid::{Dim3, Extent};

@@ -1,6 +1,8 @@
 //! `data[z][y][x] += x + 10y + 100z`.
 
-use crate::{Computation, Plan, Planner, bytes_moved, element_count};
+use crate::layout::Planner;
+use crate::plan::{Computation, Plan, bytes_moved};
+use crate::refusals::element_count;
 use warplab::internal::Call;
 use warplab::{Buffer, Kernel, Module, Result};
 use warplab_grid::{Dim3, Extent};
