@@ -31,7 +31,7 @@ macro_rules! agree {
 }
 
 #[test]
-#[expect(clippy::precedence, reason = "precedence is what is tested")]
+#[allow(clippy::all, reason = "the formulas are as people type them, and rustc is their judge")]
 fn operators_bind_as_in_rust() {
     agree! { x:
         x + 2 * 3, x * 2 + 3, 100 - x - 3, 100 / x / 2, 100 / x * 2, 100 % x * 3,

@@ -7,8 +7,8 @@ use warplab_grid::Shape;
 /// More cells than this across would be thinner than a pixel on a phone.
 const MOST_ACROSS: u64 = 320;
 const MOST_CELLS: u64 = 1 << 16;
-/// A vector is cut into rows of two warps.
-const ROW: u64 = 64;
+/// A vector is cut into rows of a warp, or of several if it is long.
+const ROW: u64 = 32;
 
 #[derive(Debug, Serialize)]
 pub struct Map {
@@ -22,9 +22,9 @@ pub struct Map {
 /// `counts` is in the order of memory. `None` if the array is too large to show each element.
 pub fn draw(shape: Shape, counts: &[u32]) -> Option<Map> {
     let (size, n) = (shape.size, shape.count());
-    let row = ROW.max(n.isqrt().next_power_of_two()).min(n);
+    let row = (2 * n).isqrt().next_power_of_two().clamp(ROW, 8 * ROW).min(n);
     // The slices of a volume lie side by side, a cell apart, in rows.
-    let slices_across = (ROW / (size.x + 1)).max(size.z.isqrt());
+    let slices_across = (2 * ROW / (size.x + 1)).max(size.z.isqrt());
     let cell_of =
         |index: usize| match (shape.rank(), shape.position(index as i64).map(|at| at as u64)) {
             (1, [x, ..]) => (x % row, x / row),

@@ -13,13 +13,13 @@ use warplab_plans::FLOAT_BYTES;
 use warplab_sim::finding::{Fault, Kind};
 
 const EXAMPLES: [(&str, &str); 7] = [
-    ("A matrix", "v=1"),
-    ("A vector", "v=1&size=200&block=64"),
+    ("Matrix", "v=1"),
+    ("Vector", "v=1&size=200&block=64"),
+    ("Volume", "v=1&size=10x6x4&block=4x4x2"),
     ("No guard", "v=1&guard="),
-    ("A grid rounded down", "v=1&grid=4x2"),
-    ("The wrong pitch", "v=1&offset=y%20%2A%20height%20+%20x"),
-    ("A grid-stride loop", "v=1&size=300&block=32&grid=3&loop=yes"),
-    ("A volume", "v=1&size=10x6x4&block=4x4x2"),
+    ("Grid rounded down", "v=1&grid=4x2"),
+    ("Wrong pitch", "v=1&offset=y%20%2A%20height%20+%20x"),
+    ("Grid-stride loop", "v=1&size=300&block=32&grid=3&loop=yes"),
 ];
 
 pub fn knows(key: &str) -> bool {

@@ -79,7 +79,6 @@ pub fn open(mut form: Form) -> (Screen, Option<Job>) {
 /// seed other questions.
 pub fn edit(link: &mut Link, key: &str, value: Option<&str>) {
     match key {
-        "view" => link.retain(|_| false),
         "kernel" | "pitfall" => link.retain(|other| other == "view"),
         "seed" | "topic" => link.retain(|other| !quiz::is_answer(other)),
         _ => {}

@@ -56,7 +56,7 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
     form.last().options =
         cards.into_iter().chain(Arch::ALL.map(|it| Choice::new(it, ""))).collect();
 
-    form.group("Each block");
+    form.group("Block");
     let limits = arch.limits();
     let legal = |text: &str| {
         let block = shapes::dim(3)(text)?;
@@ -64,7 +64,7 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
         Ok(block)
     };
     let block = form.text("block", "Threads", Dim3::line(256), legal);
-    let registers = form.text("registers", "Registers a thread", 48, |text| {
+    let registers = form.text("registers", "Registers each", 48, |text| {
         let count =
             Some(parse::count_u32(text)?).filter(|n| (1..=REGISTERS_PER_THREAD).contains(n));
         count.ok_or(format!("a thread has from 1 to {REGISTERS_PER_THREAD} registers"))

@@ -43,6 +43,8 @@ export function wireLaunches(module, edit) {
     enter("refusal" in reply ? "refused" : "done");
     if ("refusal" in reply) return say(byId("refusal"), reply.refusal);
     showOutcome(reply);
+    const isTyped = current.fields.some((it) => /^[xyz]$/.test(it.key) && it.value && it.value !== it.placeholder);
+    picture.classList.toggle("own-coordinates", isTyped);
     mounted = mount(picture, reply.picture, { choice: current.choice, onChoice: (it) => edit("choice", it) });
   }
 

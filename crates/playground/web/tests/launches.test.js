@@ -24,6 +24,12 @@ test("a formula that is typed is run, marked where it is wrong, copied, and kept
   const other = await open((await page.evaluate(() => window.copied)).split("#")[1]);
   assert.equal(await valueOf(other, "offset"), "y * width + x + 1");
   await says(other, "#verdicts", "Overrun 1 write");
+
+  const showsUsualSums = () => other.$eval(".readout .sums", (it) => it.checkVisibility());
+  assert(await showsUsualSums());
+  await retype(other, "x", "thread_idx.x");
+  await settled(other);
+  assert(!(await showsUsualSums()));
 });
 
 test("the keyboard alone reaches a kernel, changes its launch and chooses a thread, which a reload keeps", async () => {
@@ -57,7 +63,7 @@ test("a finger goes from a pitfall to its fix, and Back returns from another vie
 });
 
 test("an illegal or huge launch says why, and a long one can be stopped or replaced", async () => {
-  const slow = `v=1&size=2^22&block=1&grid=1&loop=yes&stride-x=0&offset=x${"/3".repeat(100)}`;
+  const slow = `v=1&size=2^22&block=1&grid=1&loop=yes&offset=x${"/3".repeat(100)}`;
   const page = await arrive(slow);
   await says(page, "#running:not([hidden]) button", "Stop");
   await page.click("#running button");
@@ -65,7 +71,7 @@ test("an illegal or huge launch says why, and a long one can be stopped or repla
   await page.click("#running button");
   await says(page, "#running:not([hidden]) button", "Stop");
   await retype(page, "size", "9");
-  await says(page, "#verdicts", "Endless loop");
+  await says(page, "#verdicts", "Missed 8 elements");
 
   await goTo(page, "v=1&block=64x32");
   await says(page, "#refusal", "over the limit of 1,024 threads per block");
