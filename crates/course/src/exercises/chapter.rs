@@ -62,7 +62,7 @@ mod tests {
         let names = files.iter().map(|file| file.file_name().unwrap().to_string_lossy());
         assert_eq!(names.filter(|name| name.starts_with(char::is_numeric)).count(), CHAPTERS.len());
         for chapter in (0..CHAPTERS.len()).map(Chapter) {
-            let text = warplab_text::read(&root.join(chapter.path())).unwrap();
+            let text = warplab_text::read(root.join(chapter.path())).unwrap();
             let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
             let own = exercises.iter().filter(|exercise| exercise.spec.chapter == Some(chapter));
             let own: Vec<_> =

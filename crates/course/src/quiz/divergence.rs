@@ -19,7 +19,7 @@ fn sides(threads: u64, takes: impl Fn(u64) -> bool) -> Vec<(bool, bool)> {
 pub fn split_warps(dice: &mut Dice) -> Question {
     let (blocks, threads) = (dice.roll(2, 20), dice.pick(&[192, 256, 320]));
     let run = dice.pick(&[40, 48, 56, 80]);
-    let warps = sides(threads, |thread| thread / run % 2 == 0);
+    let warps = sides(threads, |thread| (thread / run).is_multiple_of(2));
     let each = warps.iter().filter(|&&(taken, skipped)| taken && skipped).count() as u64;
     let changes: Vec<_> = (run..threads).step_by(run as usize).map(|at| at.to_string()).collect();
     Question::new(
