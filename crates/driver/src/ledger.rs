@@ -3,7 +3,7 @@
 use crate::protocol::{Refusal, code};
 use crate::{Launched, StreamRace};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use warplab_sim::NeverWritten;
 use warplab_sim::finding::Finding;
@@ -17,6 +17,10 @@ pub struct Ledger {
     pub processes: u64,
     /// By kernel.
     pub launches: BTreeMap<String, u64>,
+    /// The kernels of which a launch was refused.
+    pub refused_kernels: BTreeSet<String>,
+    /// Those whose address a program asked for. It is the device's alone.
+    pub managed_variables: BTreeSet<String>,
     pub findings: Vec<Found>,
     pub races: Vec<StreamRace>,
     pub refusals: Vec<Refused>,

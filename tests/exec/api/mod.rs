@@ -9,7 +9,7 @@ mod memory;
 mod streams;
 
 use super::{exec, parsed};
-use crate::support::{Finish, assert_mentions};
+use crate::support::{Finish, Run, assert_mentions};
 use cuda::{Cuda, OUT, at};
 use serde_json::{Value, json};
 
@@ -24,12 +24,20 @@ fn under_exec_exits(code: i32, options: &str, steps: fn(&Cuda), check: fn(Value)
     if std::env::var_os(INSIDE).is_some() {
         return Cuda::with(steps);
     }
-    let mut command = exec(&format!("--json {options}"));
-    command.env(INSIDE, "1").arg(std::env::current_exe().unwrap());
-    let run =
-        command.args(["--exact", std::thread::current().name().unwrap()]).finish().exits(code);
+    let run = run_under_exec(code, options, steps);
     assert_mentions(&run.stderr, &["1 passed"]);
     check(parsed(&run.stdout));
+}
+
+/// Inside, the process itself exits with `code`.
+fn run_under_exec(code: i32, options: &str, steps: fn(&Cuda)) -> Run {
+    if std::env::var_os(INSIDE).is_some() {
+        Cuda::with(steps);
+        std::process::exit(code);
+    }
+    let mut command = exec(&format!("--json {options}"));
+    command.env(INSIDE, "1").arg(std::env::current_exe().unwrap());
+    command.args(["--exact", std::thread::current().name().unwrap()]).finish().exits(code)
 }
 
 fn start(cuda: &Cuda) {
@@ -168,4 +176,31 @@ fn copying_back_what_nothing_wrote_is_a_warning() {
         let warning = "220 bytes that nothing wrote, the first from byte 130 of `allocation 1`";
         assert_mentions(&report["warnings"].to_string(), &[warning]);
     });
+}
+
+#[test]
+fn strict_fails_a_kernel_that_was_only_ever_refused() {
+    let steps = |cuda: &Cuda| {
+        let (bench, module) =
+            (streams::started(cuda), cuda.ok("cuModuleLoadData", &[OUT, at(contract::PTX)]));
+        bench.advance(0, bench.data);
+        let arguments = [at(&1u32), at(&bench.data)];
+        for kernel in [bench.kernel, cuda.ok("cuModuleGetFunction", &[OUT, module, at(c"stop")])] {
+            cuda.gives(1, "cuLaunchKernel", &[kernel, 1, 1, 1, 2048, 1, 1, 0, 0, at(&arguments)]);
+        }
+    };
+    under_exec_exits(1, "--strict", steps, |report| {
+        assert_eq!(report["strict_failures"], json!(["every launch of `stop` was refused"]));
+    });
+}
+
+#[test]
+fn a_program_that_fails_after_asking_for_a_managed_variable_is_told_of_the_limit() {
+    let steps = |cuda: &Cuda| {
+        start(cuda);
+        let ptx = contract::PTX.replace(".global .align", ".global .attribute(.managed) .align");
+        let module = cuda.ok("cuModuleLoadData", &[OUT, at(&*ptx)]);
+        cuda.ok("cuModuleGetGlobal_v2", &[OUT, 0, module, at(c"step")]);
+    };
+    assert_mentions(&run_under_exec(7, "", steps).stdout, &["`step` is a managed variable"]);
 }

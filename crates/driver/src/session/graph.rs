@@ -225,6 +225,7 @@ impl Session {
             return Err(self.spoil_capture_in(stream, "launching a graph"));
         }
         let (site, mut start) = (self.site(stream)?, self.position(stream)?);
+        let site = Site { name: format!("the graph that runs in {}", site.name).into(), ..site };
         let executable = self.executables.get(handle)?;
         start.join(&executable.end);
         let (mut ends, mut end) = (Vec::new(), start.clone());

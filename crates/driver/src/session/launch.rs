@@ -47,6 +47,15 @@ impl Session {
         Ok(Prepared { function, launch, parameters, cooperative: shape.cooperative })
     }
 
+    pub(super) fn note_refused_launch(&self, function: Handle) {
+        if let Ok(function) = self.functions.get(function) {
+            self.shared
+                .ledger()
+                .refused_kernels
+                .insert(function.kernel.function().name.to_string());
+        }
+    }
+
     /// As on a GPU, a fault is reported by the calls that follow.
     pub(super) fn run_launch(
         &mut self,

@@ -111,7 +111,11 @@ impl Session {
     pub(super) fn global(&self, module: Handle, name: &str) -> Answer<[u64; 2]> {
         let missing =
             || Refusal::new(code::NOT_FOUND, format!("the module has no variable named `{name}`"));
-        let region = self.modules.get(module)?.module.global(name).ok_or_else(missing)?;
+        let loaded = self.modules.get(module)?;
+        let region = loaded.module.global(name).ok_or_else(missing)?;
+        if loaded.program.module.variables.iter().any(|it| it.managed && it.name == name) {
+            self.shared.ledger().managed_variables.insert(name.into());
+        }
         Ok([region.base, region.size])
     }
 

@@ -57,7 +57,8 @@ impl Session {
         Ok(match task {
             Task::Nothing {} => Work::Nothing,
             Task::Launch { function, shape, parameters } => {
-                Work::Launch(self.prepare_launch(context, function, shape, parameters.0)?.into())
+                let prepared = self.prepare_launch(context, function, shape, parameters.0);
+                Work::Launch(prepared.inspect_err(|_| self.note_refused_launch(function))?.into())
             }
             Task::Copy { to, from, size } => Work::Copy(self.prepare_copy(to, from, size)?),
             Task::Fill { to, pattern, count, rows } => {
@@ -209,9 +210,12 @@ impl Session {
 
     fn run(&mut self, issued: &Issued) -> Answer<()> {
         let mut operation = issued.operation.clone();
+        let has_faulted = self.check_context(issued.context).is_err();
         let footprint = match &issued.work {
+            // A fault ends all work, so none is left to race with.
+            Work::Free(address) if has_faulted => return self.discard(*address),
+            _ if has_faulted => return Ok(()),
             Work::Free(address) => self.whole(*address, Action::Free),
-            _ if self.check_context(issued.context).is_err() => return Ok(()),
             Work::Nothing | Work::Host(_) => return Ok(()),
             Work::Allocate(address) => self.whole(*address, Action::Allocate),
             Work::Copy(copy) => self.run_copy(copy, issued)?,

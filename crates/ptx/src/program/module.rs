@@ -38,6 +38,8 @@ pub struct Variable {
     pub size: u64,
     /// Declared `.extern`. In the shared space, this is the launch's dynamic shared memory.
     pub external: bool,
+    /// `__managed__` in CUDA C++.
+    pub managed: bool,
     /// The first bytes. The rest of a global or constant variable is zero.
     pub init: Vec<u8>,
     /// Addresses to write over `init` once they are known.
@@ -57,6 +59,7 @@ impl Variable {
             align: 16,
             size: 288,
             external: false,
+            managed: false,
             init: Vec::new(),
             relocations: Vec::new(),
             line,

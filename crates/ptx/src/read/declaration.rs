@@ -14,6 +14,7 @@ pub struct Element {
     /// 1 unless it is a vector.
     pub count: u32,
     pub align: u32,
+    pub managed: bool,
 }
 
 /// A declared name with its dimensions.
@@ -36,6 +37,7 @@ impl Shape<'_> {
 impl<'t> Cursor<'t> {
     pub fn element(&mut self) -> Parsed<Element> {
         let (mut ty, mut count, mut align, mut pointer) = (None, 1, None, false);
+        let mut managed = false;
         while self.token.kind == Kind::Directive {
             let token = self.advance();
             match &token.text[1..] {
@@ -44,7 +46,11 @@ impl<'t> Cursor<'t> {
                 "global" | "shared" | "const" | "local" if pointer => {}
                 "align" if pointer => _ = self.alignment()?,
                 "align" => align = Some(self.alignment()?),
-                "attribute" => self.skip_past(")")?,
+                "attribute" => {
+                    while let Some(word) = self.next_before(")")? {
+                        managed |= word.text == ".managed";
+                    }
+                }
                 "v2" => count = 2,
                 "v4" => count = 4,
                 // Compilers keep halves in untyped registers, so a declaration gives only a size.
@@ -58,7 +64,7 @@ impl<'t> Cursor<'t> {
             }
         }
         let ty = ty.ok_or_else(|| self.expected("a type such as `.u32`"))?;
-        Ok(Element { ty, count, align: align.unwrap_or(ty.bytes() * count) })
+        Ok(Element { ty, count, align: align.unwrap_or(ty.bytes() * count), managed })
     }
 
     fn alignment(&mut self) -> Parsed<u32> {
@@ -132,6 +138,7 @@ impl<'t> Reader<'t> {
             size,
             // As in ptxas, an `.extern .shared` array that has a length is static.
             external: external && (space != Space::Shared || size == 0),
+            managed: element.managed,
             init: Vec::new(),
             relocations: Vec::new(),
             line: shape.name.line,

@@ -2,7 +2,7 @@
 
 use crate::render;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use warplab_driver::{Progress, Server};
 use warplab_grid::{counted, grouped};
 
@@ -14,10 +14,13 @@ pub fn during<T>(server: &Server, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_until_done, done) = channel::<()>();
         scope.spawn(move || {
+            let start = Instant::now();
             let (mut before, mut has_hinted) = (server.progress(), false);
             while done.recv_timeout(BETWEEN_LINES) == Err(RecvTimeoutError::Timeout) {
                 let now = server.progress();
-                line(&before, &now).iter().for_each(|line| render::note(line));
+                if let Some(line) = line(&before, &now) {
+                    render::note(&format!("{line}, after {} s", start.elapsed().as_secs()));
+                }
                 if !has_hinted && may_be_polling(&before, &now) {
                     render::note(POLLING);
                     has_hinted = true;

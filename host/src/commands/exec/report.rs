@@ -106,8 +106,10 @@ fn strict_failures(ledger: &Ledger, checked: bool, code: u8) -> Vec<String> {
     let unchecked =
         (!checked || ledger.launches.is_empty()).then(|| "no launch was checked".to_owned());
     let machine_code = ledger.refusals.iter().filter(|call| call.is_machine_code());
+    let never_ran = ledger.refused_kernels.iter().filter(|it| !ledger.launches.contains_key(*it));
     let mut failures: Vec<_> = unchecked
         .into_iter()
+        .chain(never_ran.map(|kernel| format!("every launch of `{kernel}` was refused")))
         .chain(missed_calls(ledger, code).map(|call| format!("{} is not supported", call.function)))
         .chain(machine_code.map(|call| format!("{} was given no PTX", call.function)))
         .collect();
@@ -124,6 +126,11 @@ fn warnings(ledger: &Ledger, code: u8) -> Vec<String> {
         };
         warnings.push(format!("no launch was checked: {why}"));
     }
+    warnings.extend(ledger.managed_variables.iter().filter(|_| code != 0).map(|name| {
+        format!(
+            "`{name}` is a managed variable, which here the host can reach only by copies: use cuMemAllocManaged to share memory"
+        )
+    }));
     if ledger.crashed {
         warnings.push(
             "the simulator panicked, so not all was checked. This is a bug in Warplab".into(),
