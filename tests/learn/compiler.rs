@@ -41,7 +41,7 @@ fn prove(compiler: &str, words: &str) -> serde_json::Value {
 fn the_light_compiler_proves_the_course() {
     let report = prove("light", "--mutants");
     let mutants = report["mutants"].as_array().unwrap();
-    assert!(mutants.len() >= 27 && mutants.iter().all(|it| it["failed"].as_u64() >= Some(5)));
+    assert!(mutants.len() >= 40 && mutants.iter().all(|it| it["failed"].as_u64() >= Some(5)));
 }
 
 #[test]

@@ -10,3 +10,5 @@ pub mod class;
 pub mod exercises;
 pub mod pitfalls;
 pub mod quiz;
+#[cfg(feature = "exercises")]
+mod tokens;

@@ -25,6 +25,9 @@ pub struct Options<'a> {
     /// The most instructions that a warp may run. With none, a block's warps share a budget that
     /// ends any loop within half a minute.
     pub max_steps: Option<u64>,
+    /// The most that all blocks may do between them, in plain instructions' worth. They then run in
+    /// order, so that the launch always stops at the same place.
+    pub max_work: Option<u64>,
     /// Per thread, which PTX does not say. They bound how many blocks can wait for each other.
     pub registers: Option<u32>,
     /// All blocks must be resident at once, and may meet at `grid.sync()`.
@@ -41,6 +44,7 @@ impl Default for Options<'_> {
         Self {
             checks: true,
             max_steps: None,
+            max_work: None,
             registers: None,
             cooperative: false,
             progress: None,
@@ -215,7 +219,7 @@ impl Simulator {
         self.launches += 1;
         let machine = self.machine();
         let mut cx = launch::context(&machine, &kernel.0, launch, params, options.max_steps);
-        cx.checks = options.checks;
+        (cx.checks, cx.max_work) = (options.checks, options.max_work);
         let mut checker = Watch::new(options.checks);
         let mut watchers: Vec<&mut dyn Watcher> = vec![&mut checker];
         watchers.extend(options.watcher.map(|watcher| watcher as &mut dyn Watcher));

@@ -86,6 +86,7 @@ impl SimOptions {
             no_checks,
             profile,
             max_steps,
+            max_work: None,
             reason: reason.into(),
             on_progress: Some(Box::new(move |kernel, done, blocks| bar.show(kernel, done, blocks))),
             tracer: None,

@@ -1,8 +1,10 @@
 //! Takes one of a learner's files for each exercise, and says why it left each of the others.
 
+use super::bystanders::Bystanders;
 use super::files::{Content, File};
 use super::layout::Upload;
 use crate::exercises::{Course, Exercise};
+use crate::tokens;
 use serde::Serialize;
 use std::cmp::Reverse;
 
@@ -10,7 +12,7 @@ pub struct Answer {
     /// Its path from the working directory, through any zips.
     pub file: String,
     pub(super) text: String,
-    /// It is still the task as it was handed out.
+    /// It is still the task, but for spaces and comments.
     pub(super) is_untouched: bool,
 }
 
@@ -78,10 +80,11 @@ pub fn choose(
 ) -> (Vec<Option<Answer>>, Vec<Left>) {
     let (mut taken, mut is_taken) = (Vec::new(), vec![false; uploads.len()]);
     let mut passed_over: Vec<Option<(String, bool)>> = vec![None; uploads.len()];
+    let bystanders = Bystanders::among(uploads.iter().map(|upload| &upload.file));
     for exercise in graded {
         let mut rivals: Vec<_> = (uploads.iter().enumerate())
             .filter(|(_, upload)| answers(&upload.file, own_name(upload), exercise))
-            .filter(|(_, upload)| !is_teachers(upload, uploads))
+            .filter(|(_, upload)| bystanders.why(&upload.file).is_none())
             .map(|(index, upload)| (rank(upload, exercise), index))
             .collect();
         rivals.sort();
@@ -106,18 +109,24 @@ pub fn choose(
     }
     let others = uploads.iter().zip(passed_over).zip(is_taken).filter(|(_, is_taken)| !is_taken);
     let left = others.filter_map(|((upload, reason), _)| {
-        let (why, matters) = reason.or_else(|| why_no_answer(upload, uploads, course))?;
+        let (why, matters) = reason.or_else(|| why_no_answer(upload, &bystanders, course))?;
         Some(Left { file: upload.file.shown.clone(), why, matters })
     });
     (taken, left.collect())
 }
 
-fn why_no_answer(upload: &Upload, all: &[Upload], course: &Course) -> Option<(String, bool)> {
+fn why_no_answer(
+    upload: &Upload,
+    bystanders: &Bystanders,
+    course: &Course,
+) -> Option<(String, bool)> {
+    if let Some(why) = bystanders.why(&upload.file).filter(|_| !upload.file.is_folder()) {
+        return Some((why.into(), false));
+    }
     let name = own_name(upload);
     let answered = course.exercises.iter().find(|exercise| answers(&upload.file, name, exercise));
     Some(match (&upload.file.content, answered) {
         (Content::Folder, _) => return None,
-        _ if is_teachers(upload, all) => ("part of an exercise, and no answer to it".into(), false),
         (Content::Unread(why), _) => (why.clone(), !FURNITURE.contains(&name)),
         (_, Some(other)) => (format!("answers `{}`, which is not being graded", other.name), false),
         (Content::Source { kernels, .. }, None) => match kernels.first() {
@@ -127,26 +136,13 @@ fn why_no_answer(upload: &Upload, all: &[Upload], course: &Course) -> Option<(St
     })
 }
 
-/// A repository may hold the exercises themselves, and a solution there is nobody's work.
-fn is_teachers(upload: &Upload, all: &[Upload]) -> bool {
-    let Some((name, folder)) = upload.file.path.split_last() else { return false };
-    let is_spec = |other: &Upload| {
-        other.file.name() == "exercise.toml"
-            && other.file.path[..other.file.path.len() - 1] == *folder
-    };
-    name == "solution.rs" && all.iter().any(is_spec)
-}
-
 fn rank(upload: &Upload, exercise: &Exercise) -> Rank {
     let name = own_name(upload);
     let numbers = |part: &String| {
         part.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
     };
     Rank {
-        // An editor may trim or add white space when it saves.
-        is_changed: !exercise
-            .tasks()
-            .any(|task| text(upload).split_whitespace().eq(task.split_whitespace())),
+        is_changed: !tokens::same_code(text(upload), &exercise.task),
         attempt: upload.attempt,
         has_kernel: matches!(&upload.file.content, Content::Source { kernels, .. } if kernels.contains(&exercise.name)),
         name: match () {

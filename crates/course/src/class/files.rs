@@ -2,8 +2,8 @@
 //!
 //! A name in an archive is only ever a label: nothing is written under it, and no link is followed.
 
-use super::kernels;
 use crate::exercises::{Error, cannot};
+use crate::tokens;
 use std::fs;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
@@ -49,6 +49,10 @@ pub enum Content {
 impl File {
     pub fn name(&self) -> &str {
         self.path.last().map_or("", String::as_str)
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self.content, Content::Folder)
     }
 }
 
@@ -218,7 +222,8 @@ fn source(path: &[String], file: impl Read) -> Result<Content, String> {
     }
     // rustc would take a file with old Mac line ends for one long comment.
     let text = warplab_text::decode(&bytes).replace('\r', "\n");
-    Ok(Content::Source { kernels: kernels::defined_in(&text), text })
+    let kernels = tokens::kernels(&text).into_iter().map(|(_, name)| name.into()).collect();
+    Ok(Content::Source { kernels, text })
 }
 
 fn extension(path: &[String]) -> String {

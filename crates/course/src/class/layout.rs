@@ -1,6 +1,6 @@
 //! Whose file is whose, from the names that each platform gives them.
 
-use super::files::{Content, File};
+use super::files::File;
 use regex_lite::Regex;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -60,7 +60,6 @@ static LABELS: LazyLock<[(Layout, Regex); 3]> = LazyLock::new(|| {
 
 /// What a platform put before the learner's own name for a file.
 struct Label<'a> {
-    layout: Layout,
     name: &'a str,
     id: Option<&'a str>,
     late: bool,
@@ -68,27 +67,39 @@ struct Label<'a> {
     rest: &'a str,
 }
 
-fn label(entry: &str, is_folder: bool) -> Option<Label<'_>> {
+/// As this platform would have labelled it.
+fn label(entry: &str, is_folder: bool, platform: Layout) -> Option<Label<'_>> {
     // Only Moodle labels folders, and `lab_1_2026_ann` is no folder of Canvas's.
-    let is_possible =
-        |layout| layout == Layout::Moodle || !is_folder || without_zip(entry) != entry;
-    LABELS.iter().filter(|(layout, _)| is_possible(*layout)).find_map(|(layout, pattern)| {
-        let found = pattern.captures(entry)?;
-        let rest = &entry[found.get(0)?.end()..];
-        // Blackboard's export itself is named much like an attempt.
-        if rest.eq_ignore_ascii_case(".zip") {
-            return None;
-        }
-        let part = |name| found.name(name).map(|part| part.as_str());
-        Some(Label {
-            layout: *layout,
-            name: part("name").or(part("id"))?,
-            id: part("id"),
-            late: part("late").is_some(),
-            attempt: part("attempt").and_then(|it| it.replace('-', "").parse().ok()).unwrap_or(0),
-            rest,
-        })
+    if platform != Layout::Moodle && is_folder && without_zip(entry) == entry {
+        return None;
+    }
+    let (_, pattern) = LABELS.iter().find(|known| known.0 == platform)?;
+    let found = pattern.captures(entry)?;
+    let rest = &entry[found.get(0)?.end()..];
+    // Blackboard's export itself is named much like an attempt.
+    if rest.eq_ignore_ascii_case(".zip") {
+        return None;
+    }
+    let part = |name| found.name(name).map(|part| part.as_str());
+    Some(Label {
+        name: part("name").or(part("id"))?,
+        id: part("id"),
+        late: part("late").is_some(),
+        attempt: part("attempt").and_then(|it| it.replace('-', "").parse().ok()).unwrap_or(0),
+        rest,
     })
+}
+
+/// The one that explains the most names at `depth`, since a learner's own name for a file can look
+/// like another's label. Of those that tie, the first.
+fn platform(files: &[File], depth: usize) -> Option<Layout> {
+    let here =
+        files.iter().filter_map(|file| Some((file.path.get(depth)?, is_folder(file, depth))));
+    let entries: BTreeSet<_> = here.collect();
+    let labelled = |&platform: &Layout| {
+        entries.iter().filter(|it| label(it.0, it.1, platform).is_some()).count()
+    };
+    LABELS.iter().rev().map(|it| it.0).max_by_key(labelled).filter(|it| labelled(it) > 0)
 }
 
 pub fn one_learner(root: &Path, files: Vec<File>) -> Shares {
@@ -101,7 +112,8 @@ pub fn one_learner(root: &Path, files: Vec<File>) -> Shares {
 
 pub fn share_out(root: &Path, files: Vec<File>, is_answer: &dyn Fn(&File) -> bool) -> Shares {
     let depth = class_depth(&files, is_answer);
-    let is_loose = |file: &File| owner(file, depth).is_none();
+    let layout = platform(&files, depth).unwrap_or(Layout::Folders);
+    let is_loose = |file: &File| owner(file, depth, layout).is_none();
     let (loose, owned): (Vec<_>, Vec<_>) =
         files.iter().filter(|file| is_answer(file)).partition(|file| is_loose(file));
     // A course's folder or a crate may keep answers in one more folder, such as `src` or `old`.
@@ -111,18 +123,15 @@ pub fn share_out(root: &Path, files: Vec<File>, is_answer: &dyn Fn(&File) -> boo
     if (owned.is_empty() && !loose.is_empty()) || (is_project && folders.len() == 1) {
         return one_learner(root, files);
     }
-    let (mut layout, mut ignored) = (Layout::Folders, Vec::new());
+    let mut ignored = Vec::new();
     let mut learners = BTreeMap::<_, (Learner, Vec<Upload>)>::new();
     for file in files {
-        let Some((found, learner, attempt, own_path)) = owner(&file, depth) else {
-            if !matches!(file.content, Content::Folder) {
+        let Some((learner, attempt, own_path)) = owner(&file, depth, layout) else {
+            if !file.is_folder() {
                 ignored.push(file.name().to_owned());
             }
             continue;
         };
-        if found != Layout::Folders {
-            layout = found;
-        }
         let (late, key) = (learner.late, (learner.learner.clone(), learner.id.clone()));
         let (learner, uploads) = learners.entry(key).or_insert((learner, Vec::new()));
         learner.late |= late;
@@ -136,13 +145,13 @@ pub fn share_out(root: &Path, files: Vec<File>, is_answer: &dyn Fn(&File) -> boo
 }
 
 /// Whose a file is, going by the part of its path at `depth`.
-fn owner(file: &File, depth: usize) -> Option<(Layout, Learner, u64, Vec<String>)> {
+fn owner(file: &File, depth: usize, layout: Layout) -> Option<(Learner, u64, Vec<String>)> {
     let (entry, below) = file.path.get(depth..)?.split_first()?;
     let is_folder = is_folder(file, depth);
-    let Some(Label { layout, name, id, late, attempt, rest }) = label(entry, is_folder) else {
+    let Some(Label { name, id, late, attempt, rest }) = label(entry, is_folder, layout) else {
         // A zip that could not be opened is still someone's.
         let is_someones = is_folder || without_zip(entry) != entry;
-        return is_someones.then(|| (Layout::Folders, unlabelled(entry), 0, below.to_vec()));
+        return is_someones.then(|| (unlabelled(entry), 0, below.to_vec()));
     };
     let learner = Learner {
         name: if is_folder && rest.is_empty() { entry } else { name }.into(),
@@ -151,11 +160,11 @@ fn owner(file: &File, depth: usize) -> Option<(Layout, Learner, u64, Vec<String>
         late,
     };
     let own_name = Some(rest.to_owned()).filter(|name| !name.is_empty());
-    Some((layout, learner, attempt, own_name.into_iter().chain(below.iter().cloned()).collect()))
+    Some((learner, attempt, own_name.into_iter().chain(below.iter().cloned()).collect()))
 }
 
 fn is_folder(file: &File, depth: usize) -> bool {
-    file.path.len() > depth + 1 || matches!(file.content, Content::Folder)
+    file.path.len() > depth + 1 || file.is_folder()
 }
 
 /// How many folders wrap the whole class. A lone folder is a wrapper if what is in it has a
@@ -164,7 +173,7 @@ fn class_depth(files: &[File], is_answer: &dyn Fn(&File) -> bool) -> usize {
     let answers: Vec<_> = files.iter().filter(|file| is_answer(file)).collect();
     for depth in 0.. {
         let here = || files.iter().filter(|file| file.path.len() > depth);
-        if here().any(|file| label(&file.path[depth], is_folder(file, depth)).is_some()) {
+        if platform(files, depth).is_some() {
             return depth;
         }
         if answers.iter().any(|file| file.path.len() == depth + 1) {

@@ -4,8 +4,8 @@
 //! learners, and `answers` takes one file for each exercise and says why it left the others.
 
 mod answers;
+mod bystanders;
 mod files;
-mod kernels;
 mod layout;
 mod marking;
 

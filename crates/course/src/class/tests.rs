@@ -160,6 +160,38 @@ fn each_file_of_a_repository_is_taken_or_has_its_reason() {
 }
 
 #[test]
+fn a_comment_in_the_task_does_not_put_it_before_an_answer() {
+    let task = format!("// By A.\n{}", Course::load(None).unwrap().find("guard").unwrap().task);
+    let files: Files = &[("02_guard.rs", task.as_bytes()), ("final.rs", GUARD)];
+    let expected = ["export: final.rs", "- 02_guard.rs: the untouched task of `guard`"];
+    assert_eq!(summary(&read_zip(&zipped(files)).unwrap()), expected);
+}
+
+#[test]
+fn a_checkout_of_warplab_answers_nothing() {
+    let marker = "exercises/launch_kernel.rs";
+    assert!(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(marker).exists());
+    let files: Files = &[
+        (&format!("a/{marker}"), b""),
+        ("a/docs/02_guard.rs", OTHER),
+        ("a/warplab-course/mine.rs", GUARD),
+        (&format!("b/{marker}"), b""),
+        ("b/docs/02_guard.rs", OTHER),
+    ];
+    let (left, taken): (Vec<_>, Vec<_>) = (summary(&read_zip(&zipped(files)).unwrap()).into_iter())
+        .partition(|line| line.contains("part of Warplab's repository"));
+    assert_eq!((left.len(), taken), (4, vec!["a: mine.rs".into(), "b: nothing".into()]));
+}
+
+#[test]
+fn a_files_own_name_is_not_taken_for_another_platforms_label() {
+    let files: Files =
+        &[("a_11_900_guard.rs", GUARD), ("b_12_901_guard_2026-10-01-10-00-00.rs", GUARD)];
+    let expected = ["a: a_11_900_guard.rs", "b: b_12_901_guard_2026-10-01-10-00-00.rs"];
+    assert_reads(files, Layout::Canvas, &expected);
+}
+
+#[test]
 fn a_lone_folder_of_answers_is_a_learner() {
     assert_reads(&[("guard.rs", GUARD)], Layout::OneLearner, &["export: guard.rs"]);
     let project: Files =

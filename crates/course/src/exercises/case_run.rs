@@ -3,6 +3,7 @@
 use super::Error;
 use super::budget::Measure;
 use super::case::{Argument, Case, Start};
+use super::run_limit::RunLimit;
 use super::write_log::{Counting, Seen, Who, WriteLog};
 use warplab::internal::{Arg, Call, Observed, Program, SimSettings};
 use warplab::{Buffer, Device};
@@ -67,9 +68,9 @@ impl CaseRun {
         kernel: &str,
         case: &Case,
         contents: &[Vec<u8>],
-        max_steps: Option<u64>,
+        limit: Option<RunLimit>,
     ) -> Result<Self, Error> {
-        let sim = Device::open_simulator(simulator(max_steps));
+        let sim = Device::open_simulator(simulator(limit));
         let staged = Staged::new(&sim, program, kernel, case, contents)?;
         let sizes = case.arrays().map(|array| array.element.size() as u64);
         let mut log =
@@ -83,10 +84,10 @@ impl CaseRun {
         program: &Program,
         kernel: &str,
         case: &Case,
-        max_steps: u64,
+        limit: RunLimit,
         watcher: &mut dyn Watcher,
     ) -> Result<Observed, Error> {
-        let sim = Device::open_simulator(simulator(Some(max_steps)));
+        let sim = Device::open_simulator(simulator(Some(limit)));
         Ok(Staged::new(&sim, program, kernel, case, &case.contents())?.call.run_watched(watcher)?)
     }
 
@@ -114,8 +115,9 @@ impl CaseRun {
 }
 
 /// With all its checks, whatever the command line says.
-pub fn simulator(max_steps: Option<u64>) -> SimSettings {
-    SimSettings { max_steps, ..SimSettings::default() }
+pub fn simulator(limit: Option<RunLimit>) -> SimSettings {
+    let (max_steps, max_work) = (limit.map(RunLimit::steps), limit.map(RunLimit::work));
+    SimSettings { max_steps, max_work, ..SimSettings::default() }
 }
 
 fn counted(measure: Measure, counters: &Counters) -> Option<u64> {

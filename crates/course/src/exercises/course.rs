@@ -78,6 +78,12 @@ impl Exercise {
         }
     }
 
+    /// Whether its task or its solution has an atomic operation.
+    pub fn uses_atomics(&self) -> bool {
+        [&self.bare_task, &self.solution].iter().any(|source| source.contains("atomic"))
+            || self.compiled.as_ref().is_some_and(CompiledSolution::has_atomics)
+    }
+
     pub fn file_name(&self) -> String {
         format!("{}.rs", self.stem)
     }
@@ -101,12 +107,7 @@ impl Exercise {
     }
 
     pub fn is_task(&self, source: Fingerprint) -> bool {
-        self.tasks().any(|task| source == Fingerprint::of(task.as_bytes()))
-    }
-
-    /// Each text that it has been handed out as.
-    pub(crate) fn tasks(&self) -> impl Iterator<Item = &str> {
-        [self.task.as_str(), &self.bare_task].into_iter()
+        [&self.task, &self.bare_task].iter().any(|task| source == Fingerprint::of(task.as_bytes()))
     }
 
     /// How its solution and its answers are compiled.

@@ -14,7 +14,7 @@ use warplab_toolchain::{Compiled, Compiler, Error as BuildError, Options, Progre
 
 pub struct Grader {
     /// For answers.
-    toolchain: Toolchain,
+    pub(super) toolchain: Toolchain,
     /// For a teacher's own code, which may include other files.
     trusted: Toolchain,
     /// Of the optimised build: the light one, whatever is installed, unless the user names the other.
@@ -254,7 +254,7 @@ fn has_panicked(judgement: &Judgement) -> bool {
     matches!(judgement, Judgement::Miss(miss, _) if miss.has_panicked())
 }
 
-pub(super) fn with_file<T>(
+pub(crate) fn with_file<T>(
     name: &str,
     text: &str,
     work: impl FnOnce(&Path) -> Result<T, Error>,

@@ -40,6 +40,11 @@ impl CompiledSolution {
         serde_json::from_value(json).map_err(damaged)
     }
 
+    pub(super) fn has_atomics(&self) -> bool {
+        let mut words = self.ptx.split_whitespace();
+        words.any(|word| word.starts_with("atom.") || word.starts_with("red."))
+    }
+
     /// Writes the exercise's folder in `parent`, and gives its path.
     pub fn hand_out(&self, exercise: &Exercise, parent: &Path) -> Result<PathBuf, Error> {
         let folder = parent.join(&exercise.stem);
@@ -66,5 +71,22 @@ impl CompiledSolution {
             warplab_arrays::write_whole(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
         }
         Ok(folder)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exercises::Course;
+
+    #[test]
+    fn a_hand_out_still_knows_that_it_needs_atomics() {
+        let (course, given) = (Course::load(None).unwrap(), tempfile::tempdir().unwrap());
+        for (ptx, needs) in [("\tatom.global.add.u32 %r1, [%rd1], 1;", true), ("ret;", false)] {
+            let compiled = CompiledSolution::new(ptx, false);
+            compiled.hand_out(course.find("guard").unwrap(), given.path()).unwrap();
+            let learners = Course::load(Some(given.path())).unwrap();
+            assert_eq!(learners.find("guard").unwrap().uses_atomics(), needs);
+        }
     }
 }

@@ -3,17 +3,11 @@
 use super::case_run::CaseRun;
 use super::compare::{self, Difference};
 use super::launch::Trial;
+use super::run_limit::RunLimit;
 use super::unseen;
-use super::{Case, Error, Exercise, Flaw, Measure, Reason, Who};
-use serde::Serialize;
+use super::{Case, Error, Exercise, Miss, Overrun, Reason};
 use warplab::internal::Program;
-use warplab_debug::panics;
-use warplab_sim::finding::{Fault, Finding, Kind};
-
-/// One warp may run this many instructions, plus `STEPS_PER_STEP` for each of the whole solution's.
-/// That is enough for one thread to do all the work, and ends an endless loop in a blink.
-const LEAST_STEPS: u64 = 20_000;
-const STEPS_PER_STEP: u64 = 64;
+use warplab_sim::finding::Kind;
 
 /// How an answer was compiled.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,84 +16,6 @@ pub enum Build {
     Optimised,
     /// Every read, write and barrier is where the source has it.
     AsWritten,
-}
-
-/// How an answer failed a case.
-#[derive(Serialize)]
-pub struct Miss {
-    #[serde(skip)]
-    pub reason: Reason,
-    pub case: Case,
-    /// By name, the starting values of the buffers that are small enough to read.
-    #[serde(skip)]
-    pub inputs: Vec<(String, String)>,
-    pub findings: Vec<Finding>,
-    pub difference: Option<Difference>,
-    pub overrun: Option<Overrun>,
-    /// What is wrong with the launch that the learner chose.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub launch_flaw: Option<Flaw>,
-    /// The optimised code is right, and the fault is only in the code as it was written.
-    pub as_written: bool,
-    /// Whether the kernel was launched, so that there is something to draw.
-    #[serde(skip)]
-    pub is_drawable: bool,
-    /// The step limit that it ran under.
-    #[serde(skip)]
-    pub max_steps: u64,
-}
-
-#[derive(Serialize)]
-pub struct Overrun {
-    pub measure: Measure,
-    pub used: u64,
-    pub allowed: u64,
-    /// The busiest thread, of a measure per thread.
-    pub by: Option<Who>,
-    pub line: Option<u32>,
-    pub why: String,
-}
-
-impl Miss {
-    /// With nothing to say of the kernel.
-    pub(super) fn bare(reason: Reason, case: Case, max_steps: u64) -> Self {
-        let (inputs, findings, difference, overrun, launch_flaw, is_drawable) = Default::default();
-        Self {
-            reason,
-            case,
-            inputs,
-            findings,
-            difference,
-            overrun,
-            launch_flaw,
-            as_written: false,
-            is_drawable,
-            max_steps,
-        }
-    }
-
-    /// Whether the results are right, and only cost too much.
-    pub fn is_waste(&self) -> bool {
-        self.overrun.is_some() || matches!(self.reason, Reason::Launch(fault) if fault.is_waste())
-    }
-
-    /// The thread that wrote the first wrong element or should have, or that went over a budget.
-    pub fn suspect(&self) -> Option<Who> {
-        let writer = self.difference.as_ref().and_then(|it| it.writer.or(it.solution_writer));
-        writer.or(self.overrun.as_ref().and_then(|overrun| overrun.by))
-    }
-
-    pub fn has_panicked(&self) -> bool {
-        self.findings.iter().any(|finding| finding.kind() == Kind::Trap)
-    }
-
-    /// Whether threads wait at two copies of one barrier of the source.
-    pub fn has_copied_barrier(&self) -> bool {
-        self.findings.iter().any(|finding| {
-            matches!(&finding.fault, Fault::SplitBarrier { other }
-                if other.source.line == finding.source.line && other.source.file == finding.source.file)
-        })
-    }
 }
 
 pub enum Judgement {
@@ -180,12 +96,11 @@ impl Judge<'_> {
             if !is_fair(case, &expected) {
                 return Ok((None, output));
             }
-            let slowness = if build == Build::AsWritten { panics::STEPS_PER_STEP } else { 1 };
-            let work = expected.counters().warp_instructions;
-            let steps = slowness * (LEAST_STEPS + STEPS_PER_STEP * work);
-            let actual = CaseRun::run(answer, &exercise.name, case, &contents, Some(steps))?;
+            let limit = RunLimit::beside(expected.counters().warp_instructions);
+            let limit = if build == Build::AsWritten { limit.unoptimised() } else { limit };
+            let actual = CaseRun::run(answer, &exercise.name, case, &contents, Some(limit))?;
             output += &actual.observed.output;
-            missed = miss(exercise, case, &contents, &expected, actual, steps);
+            missed = miss(exercise, case, &contents, &expected, actual, limit);
         }
         let mut missed = trial.miss(missed);
         if let Some(miss) = &mut missed {
@@ -230,7 +145,7 @@ fn miss(
     contents: &[Vec<u8>],
     expected: &CaseRun,
     actual: CaseRun,
-    max_steps: u64,
+    limit: RunLimit,
 ) -> Option<Box<Miss>> {
     let first_finding = |is_error: bool| {
         let finding = actual.observed.findings.iter().find(|it| it.is_error() == is_error)?;
@@ -247,7 +162,7 @@ fn miss(
     let overrun = overrun(exercise, case, expected, &actual).filter(|_| fault.is_none());
     let reason = fault.or(overrun.as_ref().map(|over| Reason::Over(over.measure)))?;
     let (findings, inputs) = (actual.observed.findings, case.small_inputs(contents));
-    let bare = Miss::bare(reason, case.clone(), max_steps);
+    let bare = Miss::bare(reason, case.clone(), limit);
     Some(Box::new(Miss { inputs, findings, difference, overrun, is_drawable: true, ..bare }))
 }
 

@@ -24,12 +24,9 @@ pub fn explain(exercise: &Exercise, miss: &mut Miss, checked: &Program) {
     miss.findings.extend(suspicion);
     let (kernel, case) = launch::as_run(exercise, &miss.case);
     panics::explain(&mut miss.findings, &checked.module, |module, watcher| {
-        let (program, steps) = (
-            Program { module, ..checked.clone() },
-            miss.max_steps.saturating_mul(panics::STEPS_PER_STEP),
-        );
+        let program = Program { module, ..checked.clone() };
         // If it cannot run, the verdict stands as it is.
-        let _ = CaseRun::watch(&program, &kernel, &case, steps, watcher);
+        let _ = CaseRun::watch(&program, &kernel, &case, miss.limit.unoptimised(), watcher);
     });
     let (known, suspected) = miss.findings.split_at(found);
     if suspected

@@ -1,12 +1,12 @@
 //! Runs a graded answer once more, to be drawn or debugged.
 
 use super::case_run::{self, Staged};
+use super::run_limit::RunLimit;
 use super::{Case, Error, Exercise, Miss, Verdict, launch};
 use std::sync::Arc;
 use warplab::Device;
 use warplab::internal::{Observed, Program, SimSettings, TraceHook};
 use warplab_arrays::ElementType;
-use warplab_debug::panics::STEPS_PER_STEP;
 use warplab_grid::Dim3;
 use warplab_sim::finding::Fault;
 use warplab_sim::observe::Watcher;
@@ -19,17 +19,15 @@ pub fn replay(
     tracer: Arc<dyn TraceHook>,
 ) -> Result<(), Error> {
     let Some(program) = &verdict.program else { return Ok(()) };
-    let (case, max_steps) = match (&verdict.miss, first_with_data(exercise)) {
-        (Some(miss), _) if miss.is_drawable => (&miss.case, Some(miss.max_steps)),
+    let (case, limit) = match (&verdict.miss, first_with_data(exercise)) {
+        (Some(miss), _) if miss.is_drawable => (&miss.case, Some(miss.limit)),
         (None, Some(case)) if verdict.passed => {
             (&launch::chosen_by(exercise, program, case)?, None)
         }
         _ => return Ok(()),
     };
-    let sim = Device::open_simulator(SimSettings {
-        tracer: Some(tracer),
-        ..case_run::simulator(max_steps)
-    });
+    let sim =
+        Device::open_simulator(SimSettings { tracer: Some(tracer), ..case_run::simulator(limit) });
     let staged = Staged::new(&sim, program, &exercise.name, case, &case.contents())?;
     Ok(staged.call.run().map(drop)?)
 }
@@ -39,7 +37,7 @@ pub struct Replay {
     pub kernel: String,
     pub case: Case,
     contents: Vec<Vec<u8>>,
-    max_steps: Option<u64>,
+    limit: Option<RunLimit>,
 }
 
 /// Where a debugger should open.
@@ -73,8 +71,8 @@ impl Replay {
         };
         let (kernel, case) = launch::as_run(exercise, &case);
         let contents = case.contents();
-        let max_steps = miss.map(|miss| miss.max_steps.saturating_mul(STEPS_PER_STEP));
-        Ok((Self { kernel, case, contents, max_steps }, start))
+        let limit = miss.map(|miss| miss.limit.unoptimised());
+        Ok((Self { kernel, case, contents, limit }, start))
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = (&str, ElementType)> {
@@ -82,7 +80,7 @@ impl Replay {
     }
 
     pub fn watch(&self, program: &Program, watcher: &mut dyn Watcher) -> Result<Observed, Error> {
-        let sim = Device::open_simulator(case_run::simulator(self.max_steps));
+        let sim = Device::open_simulator(case_run::simulator(self.limit));
         let staged = Staged::new(&sim, program, &self.kernel, &self.case, &self.contents)?;
         Ok(staged.call.run_watched(watcher)?)
     }

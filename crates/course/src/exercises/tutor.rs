@@ -10,30 +10,25 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use warplab::internal::{Origin, Program};
 use warplab_sim::finding::Kind;
-use warplab_toolchain::{Compiler, Options, Progress, Toolchain};
+use warplab_toolchain::{Compiler, Options, Progress};
 
 pub struct Tutor {
     pub grader: Grader,
-    toolchain: Toolchain,
     /// The built-in solutions as the light compiler builds them, by name. Those that the binary
     /// carries are the full compiler's, and the two differ in their branches and instructions.
     light_solutions: Mutex<HashMap<String, Option<Program>>>,
 }
 
 impl Tutor {
-    pub fn new(grader: Grader) -> Result<Self, Error> {
-        Ok(Self {
-            grader,
-            toolchain: Toolchain::locate()?.confined(),
-            light_solutions: Mutex::default(),
-        })
+    pub fn new(grader: Grader) -> Self {
+        Self { grader, light_solutions: Mutex::default() }
     }
 
     pub fn grade(&self, exercise: &Exercise, file: &Path) -> Result<Verdict, Error> {
         let is_started = Fingerprint::of_file(file).is_some_and(|source| !exercise.is_task(source));
         std::thread::scope(|scope| {
             // Beside the answer's compile, so that the costs of a pass wait for no second one.
-            if is_started && self.toolchain.has(Compiler::Light) {
+            if is_started && self.grader.toolchain.has(Compiler::Light) {
                 scope.spawn(|| self.solution(exercise, self.grader.compiler));
             }
             self.grader.grade(exercise, file)
@@ -83,7 +78,7 @@ impl Tutor {
     ) -> Result<Program, Error> {
         let checked = verdict.is(Reason::Finding(Kind::Trap));
         let options = Options { checked, ..exercise.options() };
-        let compiled = self.toolchain.debug_file(file, &options, on_progress)?;
+        let compiled = self.grader.toolchain.debug_file(file, &options, on_progress)?;
         let origin = Origin::Crate(file.parent().unwrap_or(file).into());
         Ok(Program::parse("the debug build", compiled.ptx)?.with_origin(origin))
     }
@@ -111,7 +106,7 @@ impl Tutor {
         options: &Options,
     ) -> Result<String, String> {
         let compile = |file: &Path| {
-            Ok(self.toolchain.compile_file(file, Some(Compiler::Light), options, &|_| ())?)
+            Ok(self.grader.toolchain.compile_file(file, Some(Compiler::Light), options, &|_| ())?)
         };
         let compiled = with_file(&exercise.file_name(), text, compile);
         compiled.map(|compiled| compiled.ptx).map_err(|error| error.to_string())

@@ -99,6 +99,7 @@ impl Session {
         let options = Options {
             checks: shared.settings.checks,
             max_steps: shared.settings.max_steps,
+            max_work: None,
             registers: Some(function.registers()),
             cooperative: *cooperative,
             progress: Some(&show),

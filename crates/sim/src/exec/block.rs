@@ -40,6 +40,8 @@ pub struct Common<'a> {
     pub work: u64,
     /// That of the checks, which counts only toward the limit.
     pub checking_work: u64,
+    /// As much of both as the launch has been charged for.
+    charged_work: u64,
     /// Global memory has changed, or a thread has exited.
     pub progressed: bool,
     pub waited_on_global: bool,
@@ -80,6 +82,7 @@ impl<'a> Block<'a> {
             index: [0; 3],
             work: 0,
             checking_work: 0,
+            charged_work: 0,
             progressed: false,
             waited_on_global: false,
             watchdog: Watchdog::default(),
@@ -98,7 +101,7 @@ impl<'a> Block<'a> {
         let launch = self.cx.info.launch;
         let index = position(linear, launch.grid);
         (self.common.linear, self.common.index, self.common.work) = (linear, index.into(), 0);
-        self.common.checking_work = 0;
+        (self.common.checking_work, self.common.charged_work) = (0, 0);
         self.shared.clear();
         self.common.shared_taints.clear();
         self.barriers = Barriers::default();
@@ -145,6 +148,9 @@ impl<'a> Block<'a> {
             if runnable == 0 {
                 return Err(self.halt(lanes_of(self.live).next(), Halt::Deadlock));
             }
+            if !self.common.charge(self.cx) {
+                return Err(self.give_up(false));
+            }
             if self.common.log.is_full() {
                 return Ok(Outcome::LogFull);
             }
@@ -162,6 +168,7 @@ impl<'a> Block<'a> {
                 idle_rounds += 1;
             }
         }
+        self.common.charge(self.cx);
         self.common.observers.tell(|observer| observer.block_end());
         Ok(Outcome::Ended)
     }
@@ -277,6 +284,15 @@ impl<'a> Block<'a> {
 }
 
 impl Common<'_> {
+    /// Adds its latest work to the launch's. False if that is then over `max_work`.
+    #[inline]
+    pub fn charge(&mut self, cx: &Context) -> bool {
+        let Some(most) = cx.max_work else { return true };
+        let work = self.work + self.checking_work;
+        let latest = work - std::mem::replace(&mut self.charged_work, work);
+        cx.work_done.fetch_add(latest, Relaxed) + latest <= most
+    }
+
     /// Makes a stack at least this long. False if the block would then hold too much.
     pub fn grow(&mut self, stack: &mut Vec<Row>, rows: usize) -> bool {
         if rows > stack.len() {

@@ -26,7 +26,7 @@ use crate::alu::lanes::Row;
 use crate::code::Decoded;
 use crate::memory::{Allocation, Claims, Snapshot, Table};
 use crate::observe::{LaunchInfo, Observer};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What all the blocks of a launch share.
@@ -55,6 +55,10 @@ pub struct Context<'a> {
     pub max_steps: Option<u64>,
     /// What one block may do, if there is no `max_steps`.
     pub work_limit: u64,
+    /// What all blocks may do between them.
+    pub max_work: Option<u64>,
+    /// Counted only under `max_work`.
+    pub work_done: AtomicU64,
     /// Set when a block halts, so that blocks on other host threads stop too.
     pub halted: AtomicBool,
 }

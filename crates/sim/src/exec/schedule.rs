@@ -222,11 +222,11 @@ impl Runner<'_, '_> {
         self.block.progressed = true;
     }
 
-    /// Applies the default limit. Only a loop or a call can go on for ever, so only they ask.
+    /// Applies the limits on work. Only a loop or a call can go on for ever, so only they ask.
     pub fn check_work(&mut self, site: Site) -> Result<(), Halted> {
-        if self.block.work + self.block.checking_work <= self.cx.work_limit
-            || self.cx.max_steps.is_some()
-        {
+        let is_block_within = self.block.work + self.block.checking_work <= self.cx.work_limit
+            || self.cx.max_steps.is_some();
+        if is_block_within && self.block.charge(self.cx) {
             return Ok(());
         }
         Err(self.stop_at_limit(site, self.warp.steps))

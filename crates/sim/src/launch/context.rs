@@ -63,6 +63,8 @@ pub fn context<'a>(
         cooperative: machine.residency.grid_workspace.is_some(),
         max_steps,
         work_limit: work::BLOCK_LIMIT,
+        max_work: None,
+        work_done: 0.into(),
         halted: false.into(),
     }
 }

@@ -20,7 +20,7 @@ const FEWEST_BATCHES: u64 = 32;
 const BATCH_THREADS: u64 = 1 << 15;
 
 pub fn run(cx: &mut Context, watchers: &mut [&mut dyn Watcher], progress: ProgressHook) {
-    if !cx.program.needs_serial && cx.info.launch.grid.count() > 1 {
+    if !cx.program.needs_serial && cx.max_work.is_none() && cx.info.launch.grid.count() > 1 {
         let ran = match try_parallel(cx, watchers, progress, true) {
             Err(Upset::WrongGuess) => try_parallel(cx, watchers, progress, false),
             ran => ran,

@@ -19,7 +19,7 @@ impl Simulator {
         params: &[u8],
         options: Options,
     ) -> Result<(Outcome, Trace), Error> {
-        let Options { checks, max_steps, progress, .. } = options;
+        let Options { checks, max_steps, max_work, progress, .. } = options;
         let may_repeat = window.follows_findings
             && (window.blocks.len() as u64) < window.launch.grid.count()
             && !uses_heap(kernel);
@@ -31,7 +31,7 @@ impl Simulator {
             before.restore(&self.buffers);
             let mut cx =
                 launch::context(&self.machine(), &kernel.0, window.launch, params, max_steps);
-            cx.checks = checks;
+            (cx.checks, cx.max_work) = (checks, max_work);
             recorder = Recorder::new(&window, Some(&self.buffers));
             recorder.begin(&cx.info, Order::Serial);
             launch::serial::run(&cx, &[&mut recorder], progress.unwrap_or(&|_, _| {}));

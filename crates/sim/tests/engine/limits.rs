@@ -28,6 +28,18 @@ fn the_step_limit_counts_each_warps_instructions() {
 }
 
 #[test]
+fn all_blocks_share_a_limit_on_work() {
+    let ran = |blocks| {
+        Case { max_work: Some(10_000), ..case(blocks, 1, "st.global.u32 [%at], 1;") }.run()
+    };
+    assert_eq!(ran(10).kinds(), []);
+    let stopped = ran(10_000);
+    assert_eq!(stopped.kinds(), [Kind::StepLimit]);
+    let first_left_out = stopped.outcome.findings[0].block.x;
+    assert_eq!(stopped.words, Vec::from_iter((0..10_000).map(|at| u32::from(at < first_left_out))));
+}
+
+#[test]
 fn the_first_block_halting_keeps_the_others_from_starting() {
     let body = "st.global.u32 [%at], 1; setp.eq.u32 %p1, %b, 0; TOP: @%p1 bra TOP;";
     let ran = Case { max_steps: Some(100), ..case(4, 1, body) }.run();

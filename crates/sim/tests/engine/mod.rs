@@ -28,6 +28,7 @@ pub struct Case<'a> {
     pub threads: u32,
     pub words: usize,
     pub max_steps: Option<u64>,
+    pub max_work: Option<u64>,
     pub cooperative: bool,
 }
 
@@ -38,7 +39,16 @@ pub struct Ran {
 
 pub fn case(blocks: u32, threads: u32, body: &str) -> Case<'_> {
     let words = (blocks as usize * threads as usize).min(1 << 16);
-    Case { declarations: "", body, blocks, threads, words, max_steps: None, cooperative: false }
+    Case {
+        declarations: "",
+        body,
+        blocks,
+        threads,
+        words,
+        max_steps: None,
+        max_work: None,
+        cooperative: false,
+    }
 }
 
 impl Case<'_> {
@@ -63,8 +73,8 @@ impl Case<'_> {
         let data = sim.allocate("data", bytes.len() as u64).unwrap();
         sim.write(data, &bytes).unwrap();
         let launch = Launch::new(Dim3::line(self.blocks), Dim3::line(self.threads));
-        let Self { max_steps, cooperative, .. } = self;
-        let options = Options { max_steps, cooperative, ..Options::default() };
+        let Self { max_steps, max_work, cooperative, .. } = self;
+        let options = Options { max_steps, max_work, cooperative, ..Options::default() };
         let outcome = sim.launch(&kernel, launch, &data.to_le_bytes(), options).unwrap();
         sim.read(data, &mut bytes).unwrap();
         Ran {

@@ -21,6 +21,7 @@ pub struct SimSettings {
     /// The user asked for the counters of each line.
     pub profile: bool,
     pub max_steps: Option<u64>,
+    pub max_work: Option<u64>,
     /// Why this device was chosen.
     pub reason: String,
     pub on_progress: Option<OnProgress>,
@@ -182,6 +183,7 @@ impl Backend for Sim {
         let options = Options {
             checks: !no_checks,
             max_steps: entry.max_steps.or(*max_steps),
+            max_work: self.settings.max_work,
             registers: entry.needs.registers,
             cooperative: entry.cooperative,
             progress: Some(&progress),

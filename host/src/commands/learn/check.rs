@@ -90,7 +90,7 @@ pub(super) fn graded(
         slip: None,
         worse_case: tutor.worse_case(exercise, &verdict),
         costs: tutor.costs(exercise, &verdict),
-        needs_atomics: [&exercise.task, &exercise.solution].iter().any(|it| it.contains("atomic")),
+        needs_atomics: exercise.uses_atomics(),
         untouched: verdict.source.is_some_and(|source| exercise.is_task(source)),
         next: next.map(|next| folder.file(next).display().to_string()),
         has_options: opened.has_options,

@@ -130,7 +130,7 @@ fn grader() -> Result<Grader, Failure> {
 }
 
 fn tutor(on_progress: fn(Progress)) -> Result<Tutor, Failure> {
-    Ok(Tutor::new(grader_with(on_progress)?)?)
+    Ok(Tutor::new(grader_with(on_progress)?))
 }
 
 fn grader_with(on_progress: fn(Progress)) -> Result<Grader, Failure> {

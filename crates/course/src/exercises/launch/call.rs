@@ -4,13 +4,11 @@ use super::LaunchSpec;
 use super::gpu::size;
 use crate::exercises::case::{Case, Param, Values};
 use crate::exercises::case_run::CaseRun;
+use crate::exercises::run_limit::RunLimit;
 use crate::exercises::{Error, Exercise};
 use warplab::internal::Program;
 use warplab_grid::{Dim3, Launch};
 use warplab_sim::finding::Finding;
-
-/// Enough to try every block size and print each, and ends an endless loop in a blink.
-pub const MOST_STEPS: u64 = 4_000_000;
 
 pub fn kernel_name(exercise: &str) -> String {
     format!("{exercise}_launch")
@@ -31,9 +29,8 @@ pub fn call(
     program: &Program,
     case: &Case,
 ) -> Result<Called, Error> {
-    let asking = asking(spec, case);
-    let run =
-        CaseRun::run(program, &kernel_name(name), &asking, &asking.contents(), Some(MOST_STEPS))?;
+    let (asking, limit) = (asking(spec, case), RunLimit::FOR_LAUNCH_FUNCTION);
+    let run = CaseRun::run(program, &kernel_name(name), &asking, &asking.contents(), Some(limit))?;
     let [gx, gy, gz, bx, by, bz, shared_bytes] = bytemuck::pod_read_unaligned(&run.contents[0]);
     let errors: Vec<_> = run.observed.findings.into_iter().filter(Finding::is_error).collect();
     let mut case = case.clone();

@@ -1,9 +1,10 @@
 //! One case, as the solution launches it and as an answer does.
 
-use super::call::{Called, MOST_STEPS, call};
+use super::call::{Called, call};
 use super::flaw::{Flaw, LaunchFault};
 use super::rules::Choice;
 use crate::exercises::case_run::simulator;
+use crate::exercises::run_limit::RunLimit;
 use crate::exercises::{Case, Error, Exercise, Miss, Reason};
 use warplab::Device;
 use warplab::internal::Program;
@@ -76,8 +77,9 @@ impl Trial {
     /// How the case failed, given how its kernel did. A flaw that explains a failure is named in
     /// its place, and one that only wastes the GPU gives way to it.
     pub fn miss(self, kernel: Option<Box<Miss>>) -> Option<Box<Miss>> {
+        let limit = RunLimit::FOR_LAUNCH_FUNCTION;
         if let Some(error) = self.errors.first() {
-            let miss = Miss::bare(Reason::Finding(error.kind()), self.case, MOST_STEPS);
+            let miss = Miss::bare(Reason::Finding(error.kind()), self.case, limit);
             return Some(Box::new(Miss { findings: self.errors, ..miss }));
         }
         let failed = kernel.as_ref().is_some_and(|miss| !miss.is_waste());
@@ -92,7 +94,7 @@ impl Trial {
             return kernel;
         };
         let reason = Reason::Launch(flaw.fault);
-        let miss = kernel.map_or_else(|| Miss::bare(reason, self.case, MOST_STEPS), |miss| *miss);
+        let miss = kernel.map_or_else(|| Miss::bare(reason, self.case, limit), |miss| *miss);
         Some(Box::new(Miss { reason, overrun: None, launch_flaw: Some(flaw), is_drawable, ..miss }))
     }
 }

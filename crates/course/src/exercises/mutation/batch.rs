@@ -1,9 +1,9 @@
 //! Many sources as one file, since starting the compiler costs more than a kernel does.
 
 use crate::exercises::Exercise;
+use crate::tokens;
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use syn::visit::Visit;
 use warplab::internal::Program;
 
 pub const FILE: &str = "mutants.rs";
@@ -60,21 +60,8 @@ fn prefix(number: usize) -> String {
 }
 
 fn numbered(source: &str, number: usize) -> String {
-    struct NameStarts(Vec<usize>);
-    impl Visit<'_> for NameStarts {
-        fn visit_item_fn(&mut self, function: &syn::ItemFn) {
-            let mut marks = function.attrs.iter().filter_map(|it| it.path().segments.last());
-            if marks.any(|mark| mark.ident == "kernel") {
-                self.0.push(function.sig.ident.span().byte_range().start);
-            }
-        }
-    }
-    let (mut text, mut starts) = (source.to_owned(), NameStarts(Vec::new()));
-    // What does not parse is left for rustc to refuse.
-    if let Ok(file) = syn::parse_str(source) {
-        starts.visit_file(&file);
-    }
-    for &start in starts.0.iter().rev() {
+    let mut text = source.to_owned();
+    for (start, _) in tokens::kernels(source).into_iter().rev() {
         text.insert_str(start, &prefix(number));
     }
     text

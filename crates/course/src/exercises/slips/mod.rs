@@ -13,6 +13,7 @@ mod tests;
 
 use super::judge::{Build, Judgement, judge};
 use super::{Exercise, Measure, Miss, Reason};
+use crate::tokens;
 use serde::Serialize;
 use std::ops::Range;
 use suspects::Suspect;
@@ -143,13 +144,10 @@ impl<'a> Search<'a> {
 
 /// There are none in the task itself, whatever its comments: its faults are the exercise.
 fn suspects_in(source: &str, task: &str, has_findings: bool) -> Vec<Suspect> {
-    if source.len().max(task.len()) > MOST_SOURCE_BYTES {
+    if source.len() > MOST_SOURCE_BYTES || tokens::same_code(source, task) {
         return Vec::new();
     }
-    let list = || {
-        let outline = outline::Outline::of(source).filter(|_| !outline::same_code(source, task))?;
-        Some(suspects::all(&outline, has_findings))
-    };
+    let list = || Some(suspects::all(&outline::Outline::of(source)?, has_findings));
     std::thread::scope(|scope| {
         let parser = std::thread::Builder::new().stack_size(PARSER_STACK_BYTES);
         parser.spawn_scoped(scope, list).ok()?.join().ok()?

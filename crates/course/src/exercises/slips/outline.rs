@@ -1,6 +1,5 @@
 //! The places in an answer that an edit could change, and what its names stand for.
 
-use proc_macro2::{TokenStream, TokenTree};
 use std::ops::Range;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
@@ -314,19 +313,4 @@ fn bytes(node: &impl Spanned) -> Bytes {
 
 pub fn axis_named(name: &str) -> Option<Axis> {
     Axis::ALL.into_iter().find(|axis| axis.to_string() == name)
-}
-
-/// Whether two sources differ only in their spaces and comments.
-pub fn same_code(one: &str, other: &str) -> bool {
-    // A doc comment is read as an attribute.
-    let is_comment = |token: &TokenTree| match token {
-        TokenTree::Group(group) => group.stream().to_string().starts_with("doc ="),
-        TokenTree::Punct(mark) => matches!(mark.as_char(), '#' | '!'),
-        _ => false,
-    };
-    let code = |source: &str| {
-        let tokens = source.parse::<TokenStream>().ok()?.into_iter().filter(|it| !is_comment(it));
-        Some(tokens.map(|token| token.to_string().replace(' ', "")).collect::<String>())
-    };
-    code(one) == code(other)
 }

@@ -11,6 +11,7 @@ use warplab_sim::finding::Kind;
 fn judged(body: &str) -> Judgement {
     let ptx = format!(
         ".version 7.8\n.target sm_70\n.address_size 64\n.file 1 \"answer.rs\"\n\
+         .extern .func (.param .b32 n) vprintf(.param .b64 a, .param .b64 b);\n\
          .visible .entry first_index(.param .u64 out) {{\n\
          .reg .pred %p; .reg .b32 %t, %v, %n; .reg .b64 %out, %at;\n.loc 1 9 5\n\
          ld.param.u64 %out, [out]; mov.u32 %t, %tid.x; mov.u32 %n, %ntid.x;\n\
@@ -66,6 +67,19 @@ fn a_launch_that_is_cut_short_has_no_results() {
         let miss = missed(body);
         assert_eq!((miss.reason, miss.difference.is_none()), (Reason::Finding(kind), true));
     }
+}
+
+#[test]
+fn a_launch_of_few_steps_is_stopped_if_they_are_dear() {
+    // Each call prints 60,000 bytes in each lane, and all of them take under 1,000 steps.
+    let miss = missed(
+        ".local .align 8 .b8 format[8]; .reg .b64 %f; mov.u32 %n, 0;
+         st.local.u64 [format], 0x0064303030303625; cvta.local.u64 %f, format;
+         AGAIN: { .param .b64 text; .param .b64 values; .param .b32 count;
+         st.param.b64 [text], %f; st.param.b64 [values], %f; call (count), vprintf, (text, values); }
+         add.u32 %n, %n, 1; setp.lt.u32 %p, %n, 100; @%p bra AGAIN; st.global.u32 [%at], %v;",
+    );
+    assert_eq!(miss.reason, Reason::Finding(Kind::StepLimit));
 }
 
 #[test]
