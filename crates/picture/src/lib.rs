@@ -2,7 +2,7 @@
 //! them as a still picture, and [`html`] adds the script in `web/`, which lights up their cells.
 //!
 //! To show a launch inside another page, put [`style`] and [`script`] in that page once, and hand
-//! each launch's [`view`] to the script's `mount`, which `web/src/mount.js` describes.
+//! each launch's [`view()`] to the script's `mount`, which `web/src/mount.js` describes.
 //!
 //! It only makes strings, and so runs wherever the simulator does.
 #![forbid(unsafe_code)]
