@@ -91,7 +91,9 @@ impl Writer {
         }
         self.known = &Axis::ALL[..rank];
         let loops = if self.rng.u8(..3) == 0 { rank } else { 0 };
-        let strides = (0..loops).map(|_| self.formula("1 + (_) % 4", 1)).collect();
+        // An outer loop's stride can see an inner loop's counter.
+        let frames = ["1 + (_) % 4", "1 + (x + (_)) % 4", "1 + (x + y + (_)) % 4"];
+        let strides = frames[..loops].iter().map(|frame| self.formula(frame, 1)).collect();
         let guard = self.rng.bool().then(|| self.truth(2));
         let guard = guard.map(|text| parse(&text, Type::Truth, self.known).expect(&text));
         let frame = if self.rng.u8(..4) == 0 { "_" } else { "(_) % 271 + x % 3" };

@@ -18,7 +18,7 @@ pub struct Kernel {
 pub(super) enum Statement<'a> {
     Read(Variable),
     Let(Axis, &'a Expr),
-    /// Starts a loop's counter, which hides the coordinate until the loop ends.
+    /// Starts a loop's counter, which hides the coordinate until the loop around that one ends.
     Counter(Axis),
     While(Axis, Size),
     If(&'a Expr),

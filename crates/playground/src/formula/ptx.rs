@@ -53,7 +53,9 @@ impl Kernel {
                 Statement::EndWhile(axis) => {
                     body.emit(format_args!("bra $loop_{axis}"));
                     body.label(format_args!("$done_{axis}"));
-                    body.coordinates[axis as usize] = outside[axis as usize];
+                    // Its own counter is declared before it, and so outlives it.
+                    let inner = ..axis as usize;
+                    body.coordinates[inner].copy_from_slice(&outside[inner]);
                 }
             }
         }

@@ -78,6 +78,25 @@ fn a_division_by_zero_traps_only_where_rust_would_reach_it() {
 }
 
 #[test]
+fn a_stride_sees_the_counters_that_are_in_scope_in_the_source() {
+    let formula = |text| parse(text, Type::Number, &Axis::ALL).unwrap();
+    // y steps by the x that ended its loop, 2. z steps by the first x, 1, and the last y, 4.
+    let kernel = Kernel {
+        coordinates: ["1", "0", "0"].map(formula).into(),
+        strides: ["1", "x", "x + y"].map(formula).into(),
+        guard: None,
+        offset: formula("z * height + y"),
+    };
+    let device = Device::simulator();
+    let loaded = device.load(&kernel.ptx(Effect::Count)).unwrap().kernel(Kernel::NAME).unwrap();
+    let data = device.upload("data", &[0u32; 24]).unwrap();
+    let report = loaded.launch(1, 1, Arg::list((&data, 2u32, 3u32, 8u32))).unwrap();
+    assert!(report.findings().is_empty());
+    let counts = data.to_vec().unwrap();
+    assert_eq!((0..24).filter(|&at| counts[at] > 0).collect::<Vec<_>>(), [0, 2, 15, 17]);
+}
+
+#[test]
 fn every_spelling_of_cuda_std_is_the_same_name() {
     let plain = read("block_dim.y").unwrap();
     for other in [
