@@ -4,14 +4,15 @@
 //! once, and the page calls it on every keystroke. [`run`] simulates the link's launch, which may
 //! take long, and the page calls it in a worker that it can end.
 
-mod bench;
 #[cfg(any(target_arch = "wasm32", test))]
 mod boundary;
 mod carried;
 mod form;
 pub mod formula;
+mod limits;
 mod link;
 mod outcome;
+mod simulation;
 #[cfg(test)]
 mod tests;
 mod views;

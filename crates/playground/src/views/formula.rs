@@ -1,10 +1,11 @@
 //! The view in which the user types an index.
 
 use super::{Example, Job, Screen, shapes};
-use crate::bench::{self, Bench};
 use crate::form::Form;
 use crate::formula::{Effect, Kernel, Size, Type};
+use crate::limits::{self, refusal};
 use crate::outcome::{Outcome, Tone, Verdict, map, places};
+use crate::simulation::Simulation;
 use warplab::Buffer;
 use warplab::internal::{Arg, Call, Observed, Program};
 use warplab_grid::{Axis, Dim3, Extent, KernelNeeds, Launch, Major, Shape, counted};
@@ -46,10 +47,10 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
     let kernel = formulas(form, shape, rank.into_iter().max().unwrap_or(1));
 
     let kernel = kernel.filter(|_| form.is_sound())?;
-    let (limits, needs) = (bench::limits(), KernelNeeds::default());
+    let (card, needs) = (limits::of_card(), KernelNeeds::default());
     let launch = match grid.map(|grid| Launch::new(grid, block)) {
-        Some(launch) => limits.check_over(size, launch, &needs).map(|()| launch),
-        None => limits.covering(size, block, 0, &needs),
+        Some(launch) => card.check_over(size, launch, &needs).map(|()| launch),
+        None => card.covering(size, block, 0, &needs),
     };
     screen.code = launch.ok().map(|launch| kernel.source(size, launch));
     Some(Box::new(move || run(&kernel, shape, launch.map_err(|it| it.to_string())?)))
@@ -84,9 +85,9 @@ fn formulas(form: &mut Form, shape: Shape, rank: usize) -> Option<Kernel> {
 }
 
 fn run(kernel: &Kernel, shape: Shape, launch: Launch) -> Result<Outcome, String> {
-    let (bench, source) = (Bench::new(), kernel.source(shape.size, launch));
-    let (loaded, call, _) = stage(&bench, kernel, Effect::Store, shape, launch)?;
-    let mut ran = bench.run(&loaded, &call)?;
+    let (simulation, source) = (Simulation::new(), kernel.source(shape.size, launch));
+    let (loaded, call, _) = stage(&simulation, kernel, Effect::Store, shape, launch)?;
+    let mut ran = simulation.run(&loaded, &call)?;
     let stop = stopped(&ran.observed, &source);
     ran.capture.open_source =
         Box::new(move |_| Some(SourceFile { path: Kernel::FILE.into(), text: source.clone() }));
@@ -95,8 +96,8 @@ fn run(kernel: &Kernel, shape: Shape, launch: Launch) -> Result<Outcome, String>
     }
 
     // The trace has only a few blocks of a large launch, so the writes are counted in another run.
-    let (_, call, counts) = stage(&bench, kernel, Effect::Count, shape, launch)?;
-    let counts = call.run().and_then(|_| counts.to_vec()).map_err(bench::worded)?;
+    let (_, call, counts) = stage(&simulation, kernel, Effect::Count, shape, launch)?;
+    let counts = call.run().and_then(|_| counts.to_vec()).map_err(refusal)?;
     let (is_missed, is_twice) = (|at: usize| counts[at] == 0, |at: usize| counts[at] > 1);
     let verdicts = vec![
         match kernel.strides.is_empty() {
@@ -109,9 +110,9 @@ fn run(kernel: &Kernel, shape: Shape, launch: Launch) -> Result<Outcome, String>
     Ok(Outcome { map: map::draw(shape, &counts), ..ran.outcome(verdicts) })
 }
 
-/// The kernel on the bench, its launch, and the zeros that it writes over.
+/// The loaded kernel, its launch, and the zeros that it writes over.
 fn stage(
-    bench: &Bench,
+    simulation: &Simulation,
     kernel: &Kernel,
     effect: Effect,
     shape: Shape,
@@ -120,14 +121,14 @@ fn stage(
     let ptx = kernel.ptx(effect);
     // A loop that ends meets no element twice, so one that runs this long never will.
     let most_steps = (4 * shape.count() * ptx.lines().count() as u64).max(1 << 16);
-    let module = bench.load(Program::parse("formulas.ptx", ptx).map_err(bench::worded)?)?;
-    let loaded = module.kernel(Kernel::NAME).map_err(bench::worded)?.with_max_steps(most_steps);
-    bench::admit(&loaded, launch)?;
+    let module = simulation.load(Program::parse("formulas.ptx", ptx).map_err(refusal)?)?;
+    let loaded = module.kernel(Kernel::NAME).map_err(refusal)?.with_max_steps(most_steps);
+    limits::admit(&loaded, launch)?;
     let zeros = vec![0u32; shape.count() as usize];
-    let data = bench.device.upload("data", &zeros).map_err(bench::worded)?.shaped(shape);
+    let data = simulation.device.upload("data", &zeros).map_err(refusal)?.shaped(shape);
     let sizes = kernel.parameters().into_iter().flat_map(|it| Arg::list((it.of(shape.size),)));
     let arguments: Vec<_> = Arg::list((&data,)).into_iter().chain(sizes).collect();
-    let call = loaded.call(launch, arguments).map_err(bench::worded)?;
+    let call = loaded.call(launch, arguments).map_err(refusal)?;
     Ok((loaded, call, data))
 }
 

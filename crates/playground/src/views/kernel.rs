@@ -1,10 +1,11 @@
 //! The view of the built-in kernels, launched by the command line's own plans.
 
 use super::{Job, Screen, shapes};
-use crate::bench::{self, Bench};
 use crate::carried::KERNELS;
 use crate::form::{Choice, Form, Kind};
+use crate::limits::{self, refusal};
 use crate::outcome::{Outcome, Verdict, places};
+use crate::simulation::{Simulation, is_marked};
 use warplab_grid::samples::small_whole_number;
 use warplab_grid::{Dim3, Extent, Major, Shape};
 use warplab_plans::add::{self, Add};
@@ -138,14 +139,14 @@ impl Chosen {
     }
 
     fn run(self) -> Result<Outcome, String> {
-        let (bench, computation) = (Bench::new(), self.computation());
-        let module = bench.load(KERNELS.program())?;
-        let mut plan = computation.plan(&module).map_err(bench::worded)?;
+        let (simulation, computation) = (Simulation::new(), self.computation());
+        let module = simulation.load(KERNELS.program())?;
+        let mut plan = computation.plan(&module).map_err(refusal)?;
         // A grid that is typed may be too small: what it then misses is there to be seen.
         let launch = &mut plan.layout.launch;
         launch.grid = self.grid.unwrap_or(launch.grid);
-        let (launch, kernel) = (*launch, module.kernel(plan.kernel).map_err(bench::worded)?);
-        bench::admit(&kernel, launch)?;
+        let (launch, kernel) = (*launch, module.kernel(plan.kernel).map_err(refusal)?);
+        limits::admit(&kernel, launch)?;
 
         let Shape { size, .. } = self.shape;
         let (result, to_cover) = match self.variant {
@@ -159,25 +160,25 @@ impl Chosen {
             _ => (self.shape, self.shape),
         };
         let input = |(operand, name): (usize, &&str)| {
-            bench.input(name, self.shape, |i| small_whole_number(operand, i))
+            simulation.input(name, self.shape, |i| small_whole_number(operand, i))
         };
-        let output = plan.outputs.first().map(|(name, _)| bench.output(name, result));
+        let output = plan.outputs.first().map(|(name, _)| simulation.output(name, result));
         let buffers: Vec<_> =
             plan.inputs.iter().enumerate().map(input).chain(output).collect::<Result<_, _>>()?;
-        let calls = computation.calls(&kernel, &plan, &buffers).map_err(bench::worded)?;
-        let ran = bench.run(&kernel, &calls[0])?;
+        let calls = computation.calls(&kernel, &plan, &buffers).map_err(refusal)?;
+        let ran = simulation.run(&kernel, &calls[0])?;
 
         // A sum is whole if every element is read, and any other result if every element is written.
         let missed = match self.variant {
             Variant::Reduce(_) => {
                 let read = &ran.coverage(&buffers[0]).read;
                 places::verdict("Missed", "every element is read", to_cover, launch, |i| {
-                    !bench::has(read, i)
+                    !is_marked(read, i)
                 })
             }
             _ => {
                 let written = &ran.coverage(&buffers[buffers.len() - 1]).written;
-                places::missed(to_cover, launch, |i| !bench::has(written, i))
+                places::missed(to_cover, launch, |i| !is_marked(written, i))
             }
         };
         let verdicts = vec![missed, Verdict::of_checks(&ran.observed)];

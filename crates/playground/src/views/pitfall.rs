@@ -1,10 +1,11 @@
 //! The view of a pitfall and its fix.
 
 use super::{Job, Screen, shapes};
-use crate::bench::{self, Bench};
 use crate::carried::PITFALLS;
 use crate::form::{Choice, Form, Kind};
+use crate::limits::{self, refusal};
 use crate::outcome::{Outcome, Tone, Verdict, figures, places};
+use crate::simulation::{Simulation, is_marked};
 use warplab::internal::{Arg, Call};
 use warplab::{Buffer, Kernel};
 use warplab_course::pitfalls::{self, Experiment, Harm, Pitfall, Setting};
@@ -34,7 +35,7 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
     let fixed = form.choice(Kind::Buttons, "fixed", "Show", sides) == 1;
 
     form.group("Launch");
-    let mut setting = Setting::new(fixed, bench::resident_threads());
+    let mut setting = Setting::new(fixed, limits::resident_threads());
     let usual = (pitfall.experiment)(setting);
     let rank = usual.size.rank().max(Extent::from(usual.launch.block).rank());
     // A pitfall whose kernels are written for one size or block passes over any other.
@@ -46,7 +47,7 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
     }
     let legal = |text: &str| {
         let block = shapes::dim(rank)(text)?;
-        let checked = bench::limits().check_block(block, 0, &Default::default());
+        let checked = limits::of_card().check_block(block, 0, &Default::default());
         checked.map(|()| block).map_err(|error| error.to_string())
     };
     setting.block = form.optional("block", "Block", usual.launch.block, legal);
@@ -62,7 +63,7 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
     let host = host.map(|line| format!("\n// On the host:\n{line}\n")).unwrap_or_default();
     screen.code = Some(PITFALLS.code(planned.kernel) + &host);
     let chosen = Chosen { pitfall, setting, grid };
-    Some(Box::new(move || chosen.run(&Bench::new())))
+    Some(Box::new(move || chosen.run(&Simulation::new())))
 }
 
 struct Staged {
@@ -74,35 +75,35 @@ struct Staged {
 }
 
 impl Chosen {
-    fn stage(self, bench: &Bench, fixed: bool) -> Result<Staged, String> {
+    fn stage(self, simulation: &Simulation, fixed: bool) -> Result<Staged, String> {
         let mut experiment = (self.pitfall.experiment)(Setting { fixed, ..self.setting });
         let launch = &mut experiment.launch;
         launch.block = self.setting.block.unwrap_or(launch.block);
         launch.grid = self.grid.unwrap_or(launch.grid);
         let Experiment { launch, size, input_len, sampler, .. } = experiment;
         let kernel =
-            bench.load(PITFALLS.program())?.kernel(experiment.kernel).map_err(bench::worded)?;
-        bench::admit(&kernel, launch)?;
+            simulation.load(PITFALLS.program())?.kernel(experiment.kernel).map_err(refusal)?;
+        limits::admit(&kernel, launch)?;
 
         let input_size =
             if size.count() == Some(input_len) { size } else { Extent::line(input_len) };
-        let input = bench.input("input", floats(input_size), |i| sampler(0, i))?;
-        let output = bench.output("output", floats(size))?;
+        let input = simulation.input("input", floats(input_size), |i| sampler(0, i))?;
+        let output = simulation.output("output", floats(size))?;
         let scalars = experiment.scalars.iter().flat_map(|&scalar| Arg::list((scalar,)));
         let arguments: Vec<_> = Arg::list((&input, &output)).into_iter().chain(scalars).collect();
-        let call = kernel.call(launch, arguments).map_err(bench::worded)?;
+        let call = kernel.call(launch, arguments).map_err(refusal)?;
         Ok(Staged { experiment, kernel, call, input, output })
     }
 
-    fn run(self, bench: &Bench) -> Result<Outcome, String> {
-        let staged = self.stage(bench, self.setting.fixed)?;
-        let mut ran = bench.run(&staged.kernel, &staged.call)?;
+    fn run(self, simulation: &Simulation) -> Result<Outcome, String> {
+        let staged = self.stage(simulation, self.setting.fixed)?;
+        let mut ran = simulation.run(&staged.kernel, &staged.call)?;
         let (shape, launch) = (floats(staged.experiment.size), staged.experiment.launch);
         let compared = staged.compared()?;
         let written = &ran.coverage(&staged.output).written;
         let mut verdicts = vec![
             results(&compared),
-            places::missed_by_grid(shape, launch, |i| !bench::has(written, i)),
+            places::missed_by_grid(shape, launch, |i| !is_marked(written, i)),
             Verdict::of_checks(&ran.observed),
         ];
         let printed: Vec<_> = ran.observed.output.lines().collect();
@@ -113,16 +114,16 @@ impl Chosen {
         }
         ran.capture.compared.push(compared);
         let mut outcome = ran.outcome(verdicts);
-        self.compare(bench, &mut outcome);
+        self.compare(simulation, &mut outcome);
         Ok(outcome)
     }
 
     /// Sets the figure that shows a speed pitfall's cost beside its twin's, if the twin can run.
-    fn compare(self, bench: &Bench, outcome: &mut Outcome) -> Option<()> {
+    fn compare(self, simulation: &Simulation, outcome: &mut Outcome) -> Option<()> {
         let Harm::Speed(measure) = self.pitfall.harm else { return None };
         let place = outcome.figures.iter().position(|figure| figure.measure == measure)?;
         outcome.figures[place].telling = true;
-        let twin = self.stage(bench, !self.setting.fixed).ok()?;
+        let twin = self.stage(simulation, !self.setting.fixed).ok()?;
         let counters = twin.call.run().ok()?.counters?.total;
         let theirs = &figures(twin.experiment.launch, twin.kernel.needs(), &counters)[place];
         let side = if self.setting.fixed { "fault" } else { "fix" };
@@ -133,8 +134,8 @@ impl Chosen {
 
 impl Staged {
     fn compared(&self) -> Result<Compared, String> {
-        let input = self.input.to_vec().map_err(bench::worded)?;
-        let output = self.output.to_vec().map_err(bench::worded)?;
+        let input = self.input.to_vec().map_err(refusal)?;
+        let output = self.output.to_vec().map_err(refusal)?;
         let expected = |i| (self.experiment.expected)(&input, i);
         let is_wrong = |&i: &usize| output[i].to_bits() != expected(i).to_bits();
         let wrong: Vec<_> = (0..output.len()).filter(is_wrong).collect();

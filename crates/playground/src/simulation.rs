@@ -1,56 +1,27 @@
 //! A simulator that traces its first launch, and the picture of that launch.
 
+use crate::limits::refusal;
 use crate::outcome::{Outcome, Verdict, figures};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use warplab::internal::{Address, Call, Observed, Program, SimSettings, TraceHook, TracedLaunch};
 use warplab::{Buffer, Device, Kernel, Module};
-use warplab_grid::{KernelNeeds, Launch, Limits, Shape, Waves, grouped};
+use warplab_grid::{KernelNeeds, Launch, Shape, Waves};
 use warplab_picture::{Capture, SourceFile};
 use warplab_sim::trace::{Bits, Coverage, Trace, Window};
 use warplab_sim::{Config, Options, Simulator};
 
-/// Seconds of work for a small kernel. A launch within it can still be stopped.
-const MOST_THREADS: u128 = 1 << 24;
-
-pub fn limits() -> Limits {
-    Config::default().arch.limits()
-}
-
-pub fn resident_threads() -> u32 {
-    Config::default().sms * limits().threads_per_sm
-}
-
-/// The library's remedies name flags, which are fields here.
-pub fn worded(error: warplab::Error) -> String {
-    error.to_string().replace(" --", " ")
-}
-
-/// Refuses a launch that a GPU would, or that is too large for a tab.
-pub fn admit(kernel: &Kernel, launch: Launch) -> Result<(), String> {
-    kernel.check(launch).map_err(worded)?;
-    match launch.total_threads() {
-        ..=MOST_THREADS => Ok(()),
-        threads => Err(format!(
-            "{launch} is legal, but has {} threads, and the playground runs up to {}. Choose a \
-             smaller grid, or use the `warplab` command",
-            grouped(threads),
-            grouped(MOST_THREADS)
-        )),
-    }
-}
-
 /// Whether the 4-byte element at `index` is marked.
-pub fn has(bits: &Bits, index: usize) -> bool {
+pub fn is_marked(bits: &Bits, index: usize) -> bool {
     bits.count(4 * index as u64..4 * index as u64 + 4) > 0
 }
 
-pub struct Bench {
+pub struct Simulation {
     pub device: Device,
     tracer: Arc<Tracer>,
 }
 
-impl Bench {
+impl Simulation {
     pub fn new() -> Self {
         let tracer = Arc::new(Tracer::default());
         let settings = SimSettings { tracer: Some(tracer.clone()), ..SimSettings::default() };
@@ -58,7 +29,7 @@ impl Bench {
     }
 
     pub fn load(&self, program: Program) -> Result<Module, String> {
-        self.device.load_program(program).map_err(worded)
+        self.device.load_program(program).map_err(refusal)
     }
 
     pub fn input(
@@ -68,7 +39,7 @@ impl Bench {
         value: impl Fn(u64) -> f32,
     ) -> Result<Buffer<f32>, String> {
         let values: Vec<f32> = (0..shape.count()).map(value).collect();
-        Ok(self.device.upload(name, &values).map_err(worded)?.shaped(shape))
+        Ok(self.device.upload(name, &values).map_err(refusal)?.shaped(shape))
     }
 
     /// It starts as NaN, so that an element which no thread writes cannot pass for a result.
@@ -76,9 +47,9 @@ impl Bench {
         self.input(name, shape, |_| f32::NAN)
     }
 
-    /// `call` is the first on this bench, and is of `kernel`.
+    /// `call` is the first of this simulation, and is of `kernel`.
     pub fn run(&self, kernel: &Kernel, call: &Call) -> Result<Ran, String> {
-        let observed = call.run().map_err(worded)?;
+        let observed = call.run().map_err(refusal)?;
         let mut traced = self.tracer.state();
         let (launch, blocks_per_sm) = traced.launch.expect("the simulator calls its hook");
         let (Config { arch, sms, .. }, sources) = (Config::default(), observed.sources.clone());
