@@ -104,7 +104,8 @@ export class Trace {
     return contacts;
   }
 
-  /** Who touches the chosen element: in the chosen block, if each has its own.
+  /** Who touches the chosen element: in the chosen block, if each has its own. A loop can do that a million
+   * times, so of a thread's like accesses there are only the first, and the one that is chosen.
    * @param {Choice} choice */
   ofElement(choice) {
     /** @type {Contact[]} */
@@ -112,7 +113,16 @@ export class Trace {
     const { element } = choice;
     if (!element) return contacts;
     const block = this.data.arrays[element.array].perBlock ? choice.block : undefined;
-    this.forContacts(choice, { ...element, block }, (it) => contacts.push(it));
+    /** @type {Contact[][][]} */
+    const kept = this.data.blocks.map(() => []);
+    this.forContacts(choice, { ...element, block }, (contact) => {
+      const own = (kept[contact.block][contact.thread] ??= []);
+      const isChosen =
+        contact.block === choice.block && contact.thread === choice.thread && contact.step === choice.step;
+      if (!isChosen && own.some(({ kind, stray }) => kind === contact.kind && stray === contact.stray)) return;
+      own.push(contact);
+      contacts.push(contact);
+    });
     return contacts;
   }
 
