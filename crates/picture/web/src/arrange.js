@@ -5,10 +5,12 @@ import { best } from "./dom.js";
 /** @typedef {{ width: number, height: number }} Size */
 
 const ZOOMS = [0.8, 0.85, 0.9, 0.95, 1, 1.1, 1.2, 1.3, 1.4, 1.5];
+/** Cells so small are worth it only where they bring every panel into sight, in one row. */
+const [SMALL_ZOOMS, SMALL_COST] = [[0.6, 0.65, 0.7, 0.75], 2];
 /** In pixels, as map.css has them: between figures, a figure's least width, and about its caption. */
 const [GAP, NARROWEST, CAPTION] = [20, 190, 58];
 /** The room beside a sheet for labels that keep their size. */
-const MARGIN = 6;
+const MARGIN = 12;
 
 /**
  * The room that sheets take at this zoom, in rows of at most `width`.
@@ -42,7 +44,8 @@ export function arranged(launch, arrays, room) {
     const size = 2 * Math.min(launchZoom, arraysZoom) + (launchZoom + arraysZoom) / 2;
     const tooHigh = Math.max(0, height - room.height) / 120 + Math.max(0, height - room.unscrolled) / 130;
     const merit = size + Number(isBeside) / 2 - tooHigh - tooWide;
-    return { launchZoom, arraysZoom, launchWidth: isBeside ? first.width : room.width, merit };
+    const fitsInRow = isBeside && height <= room.height && flowed(arrays, arraysZoom, Infinity).width <= left;
+    return { launchZoom, arraysZoom, launchWidth: isBeside ? first.width : room.width, fitsInRow, merit };
   };
   const layouts = ZOOMS.flatMap((launchZoom) =>
     ZOOMS.flatMap((arraysZoom) => [
@@ -51,7 +54,8 @@ export function arranged(launch, arrays, room) {
       layout(launchZoom, arraysZoom, room.width, false),
     ]),
   );
-  return best(layouts, ({ merit }) => merit) ?? layouts[0];
+  const small = SMALL_ZOOMS.map((zoom) => layout(zoom, zoom, 0, true)).filter(({ fitsInRow }) => fitsInRow);
+  return best([...layouts, ...small], (it) => it.merit - (small.includes(it) ? SMALL_COST : 0)) ?? layouts[0];
 }
 
-/** @typedef {{ launchZoom: number, arraysZoom: number, launchWidth: number, merit: number }} Layout */
+/** @typedef {{ launchZoom: number, arraysZoom: number, launchWidth: number, fitsInRow: boolean, merit: number }} Layout */

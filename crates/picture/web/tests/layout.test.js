@@ -134,6 +134,7 @@ test("on a wide screen the arrays lie side by side, and every line ends in sight
     ["matrix-add --size 20x11 --block 8x4", LAPTOP],
     ["transpose --size 64x64 --variant tiled", DESKTOP],
     [TILED, DESKTOP],
+    [TILED, LAPTOP],
   ]) {
     const page = await open(command, { screen });
     await page.$eval(".touches", (section) => section.scrollIntoView());
