@@ -20,8 +20,6 @@ MOST_BYTES = 2_000_000
 
 WEB = ROOT / "crates/playground/web/src"
 PICTURE = ROOT / "crates/picture/web/src"
-# The picture's own page has one more, for its frame.
-STYLES = [PICTURE / f"{name}.css" for name in ["theme", "launch", "map", "warp", "source"]]
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
 EXPORT = re.compile(r"^export (?=(?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
 
@@ -77,10 +75,17 @@ def notices() -> str:
     return "\n".join([introduction, "LICENSE-MIT\n", own, "LICENSE-APACHE\n", apache, *crates])
 
 
+def style() -> str:
+    """The theme, the launch's rules, and then the playground's. page.css frames only `--html`."""
+    theme, frame = PICTURE / "theme.css", PICTURE / "page.css"
+    launch = sorted(set(PICTURE.glob("*.css")) - {theme, frame})
+    files = [theme, *launch, *sorted(WEB.glob("*.css"))]
+    return "".join(file.read_text(encoding="utf-8") for file in files)
+
+
 def page() -> bytes:
-    styles = (file.read_text(encoding="utf-8") for file in [*STYLES, *sorted(WEB.glob("*.css"))])
     slots = {
-        "style": f"<style>{''.join(styles)}</style>",
+        "style": f"<style>{style()}</style>",
         "notices": html.escape(notices(), quote=False),
         "wasm": base64.b64encode(gzip.compress(compile_wasm(), mtime=0)).decode(),
         "worker": f'<script type="text/plain" id="worker">{bundle(WEB / "worker.js")}</script>',

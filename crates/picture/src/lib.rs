@@ -1,8 +1,8 @@
 //! Pictures of a launch, from its [`Capture`]. One set of panels is drawn in SVG: [`svg`] arranges
 //! them as a still picture, and [`html`] adds the script in `web/`, which lights up their cells.
 //!
-//! To show a launch inside another page, put [`style`] and [`script`] in that page once, and hand
-//! each launch's [`view()`] to the script's `mount`, which `web/src/mount.js` describes.
+//! To show a launch inside another page, hand its [`view()`] to `mount`, which `web/src/mount.js`
+//! describes.
 //!
 //! It only makes strings, and so runs wherever the simulator does.
 #![forbid(unsafe_code)]
@@ -34,7 +34,6 @@ mod view;
 mod waves;
 mod words;
 
-pub use assets::{joined, script, style};
 pub use capture::{Capture, Compared, OpenSource, SourceFile};
 pub use document::{html, svg, view};
 pub use page::Lesson;

@@ -1,6 +1,6 @@
 //! `--html`: one page that holds its style, its script and its view, and asks the network for nothing.
 
-use crate::assets::{joined, script, style};
+use crate::assets::{script, style};
 use crate::markup::{Text, clipped, filled};
 use crate::view::View;
 
@@ -17,13 +17,10 @@ pub fn write(title: &str, lesson: Option<&Lesson>, view: &View) -> String {
     filled(include_str!("../web/src/page.html"), |slot| match slot {
         "title" => Text(clipped(title, 200)).to_string(),
         "lesson" => lesson.map(Lesson::html).unwrap_or_default(),
-        "style" => format!("<style>{}{}</style>", style(), include_str!("../web/src/page.css")),
+        "style" => format!("<style>{}</style>", style()),
         "view" => view.markup.clone(),
         "data" => view.data.clone(),
-        "script" => {
-            let own = joined(&[include_str!("../web/src/page.js")]);
-            format!(r#"<script type="module">{}{own}</script>"#, script())
-        }
+        "script" => format!(r#"<script type="module">{}</script>"#, script()),
         _ => unreachable!("the template has no slot `{slot}`"),
     })
 }

@@ -3,7 +3,7 @@
 //     const shown = mount(element, view, { choice, onChoice: (choice) => remember(choice) });
 //     shown.choice = "block1.0.0_thread5.0.0";
 //
-// `view` is what `view` in crates/picture gives, and the page must hold that crate's `style`.
+// `view` is what `view` in crates/picture gives, and the page must hold this folder's CSS, less page.css.
 // Mounting on the same element again replaces the launch, and nothing of the old one stays behind.
 // Its `choice` can be handed to the next: any part that the new launch lacks is passed over, as is
 // any other text. The view's ids start with `launch-`, but for `hatch`, so a page shows one at a time.
