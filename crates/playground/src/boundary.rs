@@ -2,12 +2,14 @@
 
 use serde::Deserialize;
 use serde_json::json;
+use warplab_grid::Dim3;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
 enum Request {
     Screen { link: String, edits: Vec<(String, Option<String>)> },
     Run { link: String },
+    Working { link: String, block: [u32; 3], thread: [u32; 3], write: u32 },
 }
 
 pub fn reply(request: &[u8]) -> Vec<u8> {
@@ -16,6 +18,10 @@ pub fn reply(request: &[u8]) -> Vec<u8> {
         Ok(Request::Screen { link, edits }) => serde_json::to_vec(&crate::screen(&link, &edits)),
         Ok(Request::Run { link }) => {
             crate::run(&link).map_or_else(refusal, |it| serde_json::to_vec(&it))
+        }
+        Ok(Request::Working { link, block, thread, write }) => {
+            let [block, thread] = [block, thread].map(|at| Dim3::from_fn(|axis| at[axis as usize]));
+            serde_json::to_vec(&crate::working(&link, block, thread, write))
         }
         Err(error) => refusal(error.to_string()),
     };

@@ -123,15 +123,24 @@ impl Form {
     }
 
     /// `None` if it is wrong, or is a guard that is left empty.
-    pub fn formula(&mut self, key: &str, usual: &str, ty: Type, known: &[Axis]) -> Option<Expr> {
+    /// It may use the `known` coordinates, of the `rank` that the kernel has.
+    pub fn formula(
+        &mut self,
+        key: &str,
+        usual: &str,
+        ty: Type,
+        known: &[Axis],
+        rank: usize,
+    ) -> Option<Expr> {
         let field = self.declare(Kind::Formula, key, &key.replace('-', " "), usual);
         field.placeholder = if ty == Type::Truth { "no guard" } else { usual }.into();
-        let text = match field.value.trim() {
-            "" if ty == Type::Truth => return None,
-            "" => usual,
-            _ => &field.value,
+        let text = match formula::is_blank(&field.value) {
+            true if ty == Type::Truth => return None,
+            true => usual,
+            false => &field.value,
         };
-        formula::parse(text, ty, known).map_err(|it| field.blame(it.span, it.message)).ok()
+        let parsed = formula::parse(text, ty, known).map_err(|it| it.in_rank(text, rank));
+        parsed.map_err(|it| field.blame(it.span, it.message)).ok()
     }
 
     pub fn last(&mut self) -> &mut Field {

@@ -22,6 +22,7 @@ pub use views::Screen;
 
 use form::Form;
 use link::Link;
+use warplab_grid::Dim3;
 
 /// What the page shows for the part of an address after its `#`, once `edits` are made to it.
 /// An edit with no value takes its key out.
@@ -40,6 +41,13 @@ pub fn screen(address: &str, edits: &[(String, Option<String>)]) -> Screen {
 pub fn run(address: &str) -> Result<Outcome, String> {
     let (screen, job) = views::open(Form::new(Link::parse(address)?));
     job.ok_or_else(|| screen.first_problem())?()
+}
+
+/// The formulas of an address, worked out for one thread as far as its write of this number,
+/// counted from 1. Empty if the address has no formulas that run.
+pub fn working(address: &str, block_idx: Dim3, thread_idx: Dim3, write: u32) -> Vec<String> {
+    let Some((kernel, size, launch)) = screen(address, &[]).formulas else { return Vec::new() };
+    kernel.working(formula::Thread { size, launch, block_idx, thread_idx }, write)
 }
 
 /// What an address shows, in words: its title, and then each answer and figure on a line of its

@@ -25,7 +25,7 @@ import { WarpPanel } from "./warp.js";
 const mounted = new WeakMap();
 
 /** @type {(element: HTMLElement, view: View, options?: Options) => Mounted} */
-export function mount(element, { markup, data }, { choice = "", onChoice } = {}) {
+export function mount(element, { markup, data }, options = {}) {
   mounted.get(element)?.abort();
   const ending = new AbortController();
   mounted.set(element, ending);
@@ -34,7 +34,7 @@ export function mount(element, { markup, data }, { choice = "", onChoice } = {})
   const trace = new Trace(JSON.parse(data));
   const root = find(element, ".launch", HTMLElement);
   // A launch can end before any block of the window has started.
-  const panels = trace.data.blocks.length ? wire(root, trace, choice, onChoice, ending.signal) : undefined;
+  const panels = trace.data.blocks.length ? wire(root, trace, options, ending.signal) : undefined;
   return {
     get choice() {
       return panels?.read() ?? "";
@@ -52,11 +52,10 @@ export function mount(element, { markup, data }, { choice = "", onChoice } = {})
 /**
  * @param {HTMLElement} root
  * @param {Trace} trace
- * @param {string} first
- * @param {Options["onChoice"]} onChoice
+ * @param {Options} options
  * @param {AbortSignal} signal
  */
-function wire(root, trace, first, onChoice, signal) {
+function wire(root, trace, { choice: first = "", onChoice, working }, signal) {
   const opening = changed(trace, NO_CHOICE, trace.data.openings[0]);
   let kept = opening;
   /** @type {Chooser} */
@@ -84,7 +83,7 @@ function wire(root, trace, first, onChoice, signal) {
   /** @param {Choice} choice */
   function show(choice) {
     const [ofThread, ofElement] = [trace.ofThread(choice), trace.ofElement(choice)];
-    words.replaceChildren(...readout(map, choice, ofThread, ofElement).flatMap((card) => [card, " "]));
+    words.replaceChildren(...readout(map, choice, ofThread, ofElement, working).flatMap((card) => [card, " "]));
     showMoment(choice);
     source.light(trace.stepOf(choice));
     warp.show(choice);

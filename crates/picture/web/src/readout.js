@@ -1,10 +1,11 @@
-// Says in words what the map shows: the thread, its arithmetic, the element and its offset.
+// Says in words what the map shows: the thread, its place in the grid, and where its element lies.
+// A trace does not say how the kernel came by an index, so only a page that knows can add the working.
 
 import { html } from "./dom.js";
 import { VERBS, arrayName, grouped, itemName, listed, threadName } from "./words.js";
 
 /** @import { LaunchMap } from "./map.js" */
-/** @import { Choice, Contact, Data, Item } from "./types.js" */
+/** @import { Choice, Contact, Data, Item, Options } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const PASSIVE = { read: "read by", write: "written by", atomic: "atomically updated by" };
@@ -13,20 +14,28 @@ const PASSIVE = { read: "read by", write: "written by", atomic: "atomically upda
 const card = (name, heading, ...lines) =>
   html("div", { class: name }, html("b", {}, heading), ...lines.flatMap((line) => [" ", html("span", {}, line)]));
 
-/** @type {(map: LaunchMap, choice: Choice, ofThread: Contact[], ofElement: Contact[]) => HTMLElement[]} */
-export function readout(map, choice, ofThread, ofElement) {
+/**
+ * @param {LaunchMap} map
+ * @param {Choice} choice
+ * @param {Contact[]} ofThread
+ * @param {Contact[]} ofElement
+ * @param {Options["working"]} working
+ */
+export function readout(map, choice, ofThread, ofElement, working) {
   const { data } = map.trace;
   const { block, thread, step, element } = choice;
   const when = choice.pass || choice.phase ? " in this step" : "";
+  const drawn = ofThread.filter(({ array }) => array !== null);
   const cards = [];
   if (thread !== null) {
-    const { warp, lane } = data.threads[thread];
+    const { index, warp, lane } = data.threads[thread];
     cards.push(
       card("who", `Thread ${threadName(data, block, thread)}`, `warp ${warp}, lane ${lane}`),
-      card("sums", "block_idx × block_dim + thread_idx", ...formulas(data, block, thread)),
+      working
+        ? card("sums", "Your formulas", ...working(data.blocks[block].index, index, accessNumber(map, choice)))
+        : card("sums", "Place in the grid", ...inGrid(data, block, thread)),
     );
   }
-  const drawn = ofThread.filter(({ array }) => array !== null);
   const item = element ?? drawn.find((contact) => contact.step === step) ?? drawn.at(0);
   if (item) cards.push(place(map, item, [...ofElement, ...drawn]));
 
@@ -46,16 +55,22 @@ export function readout(map, choice, ofThread, ofElement) {
   return cards;
 }
 
+/** Which of its thread's accesses the choice is of, from 1. @type {(map: LaunchMap, choice: Choice) => number} */
+function accessNumber({ trace }, choice) {
+  const all = trace.ofThread({ ...choice, pass: 0, phase: 0 });
+  return choice.pass || all.findIndex(({ step }) => step === choice.step) + 1 || 1;
+}
+
 /** @type {(data: Data, block: number, thread: number) => string[]} */
-function formulas(data, block, thread) {
-  const [{ index, inGrid }, own] = [data.blocks[block], data.threads[thread].index];
-  return inGrid.map(
+function inGrid(data, block, thread) {
+  const [{ index, inGrid: places }, own] = [data.blocks[block], data.threads[thread].index];
+  return places.map(
     (all, axis) =>
-      `${"xyz"[axis]} = ${grouped(index[axis])} × ${data.block[axis]} + ${own[axis]} = ${grouped(all[own[axis]])}`,
+      `along ${"xyz"[axis]}: ${grouped(index[axis])} × ${data.block[axis]} + ${own[axis]} = ${grouped(all[own[axis]])}`,
   );
 }
 
-/** An element, and how its place makes its offset.
+/** An element, and where it lies in memory.
  * @type {(map: LaunchMap, item: Item, contacts: Contact[]) => HTMLElement} */
 function place(map, item, contacts) {
   const [{ data }, array] = [map.trace, item.array ?? 0];
@@ -66,7 +81,7 @@ function place(map, item, contacts) {
   return card(
     "where",
     itemName(data, item) + (at ? ` at (${at.slice(0, strides.length).join(", ")})` : ""),
-    ...(at ? [`offset = ${terms.join(" + ")} = ${grouped(item.index)}`] : []),
+    ...(at ? [`lies at ${terms.join(" + ")} = ${grouped(item.index)}`] : []),
     ...(byte === null || byte % elementBytes
       ? []
       : [`byte = ${grouped(item.index)} × ${elementBytes} = ${grouped(byte)}`]),

@@ -151,6 +151,8 @@ export interface Options {
   choice?: string;
   /** Is told whenever the user keeps another choice, and not when they only point. */
   onChoice?: (choice: string) => void;
+  /** The user's own formulas, worked out for a thread as far as its access of this number, from 1. */
+  working?: (block: Triple, thread: Triple, access: number) => string[];
 }
 
 export interface Mounted {

@@ -77,7 +77,7 @@ test("the source keeps all its columns on the screen, as the window is resized",
 test("a finger chooses a cell, moves by one, and sees the whole answer", async () => {
   const page = await open("explain --size 37x11 --block 8x4 --element 13,10", { screen: PHONE });
   await tap(page, "data", 5 * 37 + 30);
-  await says(page, ".readout", "Thread (6, 1) of block (3, 1)", "offset = 5 × 37 + 30 = 215");
+  await says(page, ".readout", "Thread (6, 1) of block (3, 1)", "lies at 5 × 37 + 30 = 215");
   await page.tap('[data-key="ArrowDown"]');
   await says(page, ".readout", "data[252] at (30, 6)");
   await isInSight(page, "array-0");

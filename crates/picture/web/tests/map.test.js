@@ -12,8 +12,8 @@ test("a thread shows its arithmetic and its elements, until the pointer leaves",
   const page = await open(MATRIX);
   await click(page, "threads", 0);
   await pointAt(page, "threads", 5 * 32 + 11);
-  await says(page, ".readout", "Thread (3, 1) of block (2, 1)", "lane 11", "x = 2 × 8 + 3 = 19", "y = 1 × 4 + 1 = 5");
-  await says(page, ".readout", "reads a[119]", "writes sum[119]", "offset = 5 × 20 + 19 = 119", "119 × 4 = 476");
+  await says(page, ".readout", "Thread (3, 1) of block (2, 1)", "lane 11", "along x: 2 × 8 + 3 = 19", "along y: 1 × 4 + 1 = 5");
+  await says(page, ".readout", "reads a[119]", "writes sum[119]", "lies at 5 × 20 + 19 = 119", "119 × 4 = 476");
   assert.equal(await countOf(page, ".links path"), 3);
   await marks(page, '[data-sheet="array-2"] .write', "sum", 119);
 
@@ -29,8 +29,8 @@ test("an element drives the grid, the thread, the warp and the source", async ()
   for (const choose of [pointAt, click]) {
     await choose(page, "data", 5 * 37 + 30);
     if (choose === click) await page.mouse.move(1, 1);
-    await says(page, ".readout", "Thread (6, 1) of block (3, 1)", "warp 0, lane 14", "x = 3 × 8 + 6 = 30");
-    await says(page, ".readout", "data[215] at (30, 5)", "offset = 5 × 37 + 30 = 215");
+    await says(page, ".readout", "Thread (6, 1) of block (3, 1)", "warp 0, lane 14", "along x: 3 × 8 + 6 = 30");
+    await says(page, ".readout", "data[215] at (30, 5)", "lies at 5 × 37 + 30 = 215");
     await marks(page, '[data-sheet="grid"] .chosen', "grid", 5 + 3);
     await marks(page, '[data-sheet="threads"] .chosen', "threads", 8 * 32 + 14);
     await says(page, ".warp option:checked", "warp 0 of block (3, 1)");
@@ -42,7 +42,7 @@ test("an element drives the grid, the thread, the warp and the source", async ()
 test("the offset follows the layout", async () => {
   const page = await open("explain --size 7x4 --block 4x3 --layout column --pitch 6");
   await click(page, "data", 5 * 6 + 2);
-  await says(page, ".readout", "data[32] at (5, 2)", "offset = 5 × 6 + 2 = 32");
+  await says(page, ".readout", "data[32] at (5, 2)", "lies at 5 × 6 + 2 = 32");
 });
 
 test("an element brings its block's shared memory, and a block keeps the thread", async () => {

@@ -4,6 +4,7 @@ use super::expr::{Expr, Size, Variable};
 use warplab_grid::Axis;
 
 /// Each thread works out its coordinates and, if the guard lets it, writes `data[offset]`.
+#[derive(Clone)]
 pub struct Kernel {
     /// A formula for x, and then for y and z if there are such axes.
     pub coordinates: Vec<Expr>,

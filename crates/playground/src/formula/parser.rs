@@ -2,7 +2,7 @@
 
 use super::expr::{Expr, Operator, Type};
 use super::tokens::{Token, tokens};
-use super::{Mistake, mistake, names};
+use super::{Mistake, mistake, names, slips};
 use std::ops::Range;
 use warplab_grid::Axis;
 
@@ -15,6 +15,7 @@ pub fn parse(formula: &str, wanted: Type, known: &[Axis]) -> Result<Expr, Mistak
         let message = format!("a formula has at most {MOST_CHARACTERS} characters");
         return mistake(past..formula.len(), message);
     }
+    slips::whole_line(formula, wanted)?;
     let mut parser = Parser { tokens: tokens(formula)?, next: 0, depth: 0, known };
     let whole = parser.expression(0)?;
     let rest = parser.peek();
@@ -92,6 +93,24 @@ impl<'a> Parser<'a> {
         )
     }
 
+    /// `left` is a comparison, and another comes next.
+    fn chained<T>(&self, left: &Typed) -> Result<T, Mistake> {
+        let joiner = match left.expr.operands() {
+            [_, Expr::Binary(it @ (Operator::BitAnd | Operator::BitOr), _)] => Some(it.spelling()),
+            _ => None,
+        };
+        match self.tokens[..self.next].iter().rfind(|token| Some(token.text) == joiner) {
+            Some(sign) => mistake(
+                sign.span(),
+                format!(
+                    "join conditions with `{0}{0}`. A single `{0}` binds before they compare",
+                    sign.text
+                ),
+            ),
+            None => mistake(self.peek().span(), "comparisons do not chain. Write `a < b && b < c`"),
+        }
+    }
+
     /// Takes no operator whose precedence is `floor` or lower.
     fn expression(&mut self, floor: u8) -> Result<Typed, Mistake> {
         let (mut left, mut compared) = (self.cast()?, false);
@@ -100,7 +119,7 @@ impl<'a> Parser<'a> {
             let infix = Operator::INFIX.into_iter().find(|it| it.1 == sign.text && it.2 > floor);
             let Some((operator, _, precedence)) = infix else { return Ok(left) };
             if compared && operator.compares() {
-                return mistake(sign.span(), "comparisons do not chain. Write `a < b && b < c`");
+                return self.chained(&left);
             }
             compared = operator.compares();
             self.take();

@@ -16,7 +16,14 @@ fn holds(condition: &str) -> Option<bool> {
     let loaded = device.load(&kernel.ptx(Effect::Count)).unwrap().kernel(Kernel::NAME).unwrap();
     let data = device.upload("data", &[0u32]).unwrap();
     let report = loaded.launch(1, 1, Arg::list((&data,))).unwrap();
-    report.findings().is_empty().then(|| data.to_vec().unwrap() == [1])
+    let holds = report.findings().is_empty().then(|| data.to_vec().unwrap() == [1]);
+
+    let (launch, origin) = (Launch::new(Dim3::line(1), Dim3::line(1)), Dim3::from_fn(|_| 0));
+    let thread = Thread { size: Extent::line(1), launch, block_idx: origin, thread_idx: origin };
+    let shown = &kernel.working(thread, 1)[1];
+    let agreed = holds.map_or("divides by zero".into(), |holds| format!("is {holds}"));
+    assert!(shown.contains(&agreed), "the working differs from the PTX: {shown}");
+    holds
 }
 
 /// rustc says what each formula comes to.
@@ -124,7 +131,16 @@ fn a_mistake_is_marked_and_says_what_to_write() {
         ("(x + (1)", "(", "never closed"),
         ("x + 1)", ")", "closes nothing"),
         ("x × 2", "×", "`*`"),
-        ("x = 2", "=", "`==`"),
+        ("x + 1 = 2", "=", "`==`"),
+        (" let x = 2;", "let x =", "only what follows"),
+        ("let mut i: u32 = x", "let mut i: u32 =", "only what follows"),
+        ("x = 2", "x =", "only what follows"),
+        ("x += 2", "x +=", "only what follows"),
+        ("data[x * 2]", "data", "only the offset"),
+        ("*data.add(x) = 1.0;", "*data", "only the offset"),
+        ("x < width & x < height", "&", "`&&`"),
+        ("x == 0 | x + 1 == n", "|", "`||`"),
+        ("x + // one", "", "missing here"),
         ("x;", ";", "one expression"),
         ("-x", "-", "never negative"),
         ("x * 1.5", "1.5", "no fraction"),
@@ -140,6 +156,13 @@ fn a_mistake_is_marked_and_says_what_to_write() {
         let Mistake { span, message } = read(formula).unwrap_err();
         assert_eq!(&formula[span], marked, "{formula}");
         assert!(message.contains(advice), "{formula}: {message}");
+    }
+}
+
+#[test]
+fn comments_are_passed_over() {
+    for commented in ["x / 2 // it's half; x = 1", "/* é */ x /* a */ / 2", "x // a\n / 2"] {
+        assert_eq!(read(commented), read("x / 2"), "{commented}");
     }
 }
 

@@ -46,7 +46,7 @@ impl Token<'_> {
 
 /// The last token is the empty one.
 pub fn tokens(formula: &str) -> Result<Vec<Token<'_>>, Mistake> {
-    let (mut tokens, mut rest) = (Vec::new(), formula.trim_start());
+    let (mut tokens, mut rest) = (Vec::<Token>::new(), past_comments(formula));
     while let Some(first) = rest.chars().next() {
         let start = formula.len() - rest.len();
         let length = match SIGNS.iter().find(|sign| rest.starts_with(**sign)) {
@@ -55,10 +55,28 @@ pub fn tokens(formula: &str) -> Result<Vec<Token<'_>>, Mistake> {
             None => return mistake(start..start + first.len_utf8(), stray(first)),
         };
         tokens.push(Token { text: &rest[..length], start });
-        rest = rest[length..].trim_start();
+        rest = past_comments(&rest[length..]);
     }
-    tokens.push(Token { text: "", start: formula.trim_end().len() });
+    let start = tokens.last().map_or(0, |last| last.span().end);
+    tokens.push(Token { text: "", start });
     Ok(tokens)
+}
+
+pub fn is_blank(formula: &str) -> bool {
+    past_comments(formula).is_empty()
+}
+
+/// Skips spaces too.
+fn past_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let closed = text.strip_prefix("/*").and_then(|inside| inside.split_once("*/"));
+        text = match closed {
+            Some((_, rest)) => rest,
+            None if text.starts_with("//") => text.split_once('\n').map_or("", |it| it.1),
+            None => return text,
+        };
+    }
 }
 
 fn is_in_word(character: char) -> bool {
@@ -70,6 +88,7 @@ fn stray(character: char) -> &'static str {
         '=' => "a formula assigns nothing. To compare, write `==`",
         ';' => "a formula is one expression, with no `;`",
         '?' | ':' => "Rust chooses with `if a { b } else { c }`",
+        '[' | ']' => "a formula reads no array. Group with `(` and `)`",
         '~' => "Rust inverts bits with `!`",
         ',' => "a formula has no commas. Write a thousand as 1_000, and a minimum as `a.min(b)`",
         '×' | '·' => "multiply with `*`",

@@ -1,6 +1,7 @@
 //! What the page shows of a launch that ran. `web/src/types.d.ts` declares the same fields.
 
 mod figures;
+pub mod lead;
 pub mod map;
 pub mod places;
 
@@ -25,6 +26,15 @@ pub struct Verdict {
     pub answer: String,
     pub detail: String,
     pub tone: Tone,
+    pub pointer: Option<Pointer>,
+}
+
+/// The way to the part of the picture that explains a verdict.
+#[derive(Serialize)]
+pub struct Pointer {
+    /// Its id in the picture.
+    pub section: &'static str,
+    pub label: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -43,7 +53,13 @@ impl Verdict {
         answer: impl ToString,
         detail: impl ToString,
     ) -> Self {
-        Self { question, answer: answer.to_string(), detail: detail.to_string(), tone }
+        Self {
+            question,
+            answer: answer.to_string(),
+            detail: detail.to_string(),
+            tone,
+            pointer: None,
+        }
     }
 
     pub fn of_checks(observed: &Observed) -> Self {

@@ -53,6 +53,7 @@ pub fn open(form: &mut Form, screen: &mut Screen) -> Option<Job> {
         None => card.covering(size, block, 0, &needs),
     };
     screen.code = launch.ok().map(|launch| kernel.source(size, launch));
+    screen.formulas = launch.ok().map(|launch| (kernel.clone(), size, launch));
     Some(Box::new(move || run(&kernel, shape, launch.map_err(|it| it.to_string())?)))
 }
 
@@ -61,11 +62,12 @@ fn formulas(form: &mut Form, shape: Shape, rank: usize) -> Option<Kernel> {
     let axes = &Axis::ALL[..rank];
     let coordinate = |&axis: &Axis| {
         let usual = format!("block_idx.{axis} * block_dim.{axis} + thread_idx.{axis}");
-        form.formula(&axis.to_string(), &usual, Type::Number, &axes[..axis as usize])
+        form.formula(&axis.to_string(), &usual, Type::Number, &axes[..axis as usize], rank)
     };
     let coordinates: Vec<_> = axes.iter().map(coordinate).collect();
     let bounds = axes.iter().map(|&axis| format!("{axis} < {}", Size::along(axis, rank).name()));
-    let guard = form.formula("guard", &bounds.collect::<Vec<_>>().join(" && "), Type::Truth, axes);
+    let guard =
+        form.formula("guard", &bounds.collect::<Vec<_>>().join(" && "), Type::Truth, axes, rank);
     let usual_offset = match (shape.rank(), shape.major) {
         (1, _) => "x",
         (2, Major::Row) => "y * width + x",
@@ -73,11 +75,11 @@ fn formulas(form: &mut Form, shape: Shape, rank: usize) -> Option<Kernel> {
         (_, Major::Row) => "(z * height + y) * width + x",
         (_, Major::Column) => "(x * height + y) * depth + z",
     };
-    let offset = form.formula("offset", usual_offset, Type::Number, axes);
+    let offset = form.formula("offset", usual_offset, Type::Number, axes, rank);
     let looping = if form.switch("loop", "Grid-stride loop") { axes } else { &[] };
     let stride = |axis: &Axis| {
         let usual = format!("grid_dim.{axis} * block_dim.{axis}");
-        form.formula(&format!("stride-{axis}"), &usual, Type::Number, axes)
+        form.formula(&format!("stride-{axis}"), &usual, Type::Number, axes, rank)
     };
     let strides: Vec<_> = looping.iter().map(stride).collect();
     let [coordinates, strides] = [coordinates, strides].map(Option::from_iter);
@@ -160,7 +162,7 @@ fn overrun(observed: &Observed) -> Verdict {
         None => Verdict::new(Tone::Good, "Overrun", "none", "every write is inside the array"),
         Some(first) => {
             let writes = counted(overruns().map(|finding| finding.count).sum::<u64>(), "write");
-            let who = warplab_sim::finding::who(first.thread, first.block);
+            let who = first.who(first.thread, first.block);
             Verdict::new(Tone::Bad, "Overrun", writes, format!("the first by {who}"))
         }
     }

@@ -11,6 +11,7 @@ use crate::form::{Choice, Field, Form, Kind};
 use crate::link::Link;
 use crate::outcome::Outcome;
 use serde::Serialize;
+use warplab_grid::{Extent, Launch};
 
 /// All that is known of a link with no launch. `web/src/types.d.ts` declares the same fields.
 #[derive(Default, Serialize)]
@@ -31,6 +32,9 @@ pub struct Screen {
     pub choice: String,
     pub occupancy: Option<occupancy::Report>,
     pub quiz: Option<quiz::Sheet>,
+    /// The kernel that the user typed, the size of its data, and its launch.
+    #[serde(skip)]
+    pub(crate) formulas: Option<(crate::formula::Kernel, Extent, Launch)>,
 }
 
 #[derive(Serialize)]

@@ -4,11 +4,11 @@ use super::{Job, Screen, shapes};
 use crate::carried::PITFALLS;
 use crate::form::{Choice, Form, Kind};
 use crate::limits::{self, refusal};
-use crate::outcome::{Outcome, Tone, Verdict, figures, places};
+use crate::outcome::{Figure, Outcome, Tone, Verdict, figures, lead, places};
 use crate::simulation::{Simulation, is_marked};
 use warplab::internal::{Arg, Call};
 use warplab::{Buffer, Kernel};
-use warplab_course::pitfalls::{self, Experiment, Harm, Pitfall, Setting};
+use warplab_course::pitfalls::{self, Experiment, Harm, Measure, Pitfall, Setting};
 use warplab_grid::{Dim3, Extent, Major, Shape, counted, grouped, parse};
 use warplab_picture::Compared;
 use warplab_plans::FLOAT_BYTES;
@@ -114,21 +114,32 @@ impl Chosen {
         }
         ran.capture.compared.push(compared);
         let mut outcome = ran.outcome(verdicts);
-        self.compare(simulation, &mut outcome);
+        let lead = match self.pitfall.harm {
+            Harm::Speed(measure) => self.compare(simulation, measure, &mut outcome.figures),
+            Harm::Correctness if self.setting.fixed => None,
+            Harm::Correctness => lead::hidden_fault(&outcome.verdicts),
+        };
+        outcome.verdicts.splice(..0, lead);
         Ok(outcome)
     }
 
     /// Sets the figure that shows a speed pitfall's cost beside its twin's, if the twin can run.
-    fn compare(self, simulation: &Simulation, outcome: &mut Outcome) -> Option<()> {
-        let Harm::Speed(measure) = self.pitfall.harm else { return None };
-        let place = outcome.figures.iter().position(|figure| figure.measure == measure)?;
-        outcome.figures[place].telling = true;
+    fn compare(self, simulation: &Simulation, measure: Measure, all: &mut [Figure]) -> Option<Verdict> {
+        let ours = all.iter_mut().find(|figure| figure.measure == measure)?;
+        let theirs = self.figure_of_twin(simulation, measure);
+        ours.telling = true;
+        if let Some(theirs) = &theirs {
+            let side = if self.setting.fixed { "fault" } else { "fix" };
+            ours.note = format!("{} with the {side}", theirs.value);
+        }
+        Some(lead::counter(ours, theirs.as_ref(), self.setting.fixed))
+    }
+
+    fn figure_of_twin(self, simulation: &Simulation, measure: Measure) -> Option<Figure> {
         let twin = self.stage(simulation, !self.setting.fixed).ok()?;
         let counters = twin.call.run().ok()?.counters?.total;
-        let theirs = &figures(twin.experiment.launch, twin.kernel.needs(), &counters)[place];
-        let side = if self.setting.fixed { "fault" } else { "fix" };
-        outcome.figures[place].note = format!("{} with the {side}", theirs.value);
-        Some(())
+        let all = figures(twin.experiment.launch, twin.kernel.needs(), &counters);
+        all.into_iter().find(|figure| figure.measure == measure)
     }
 }
 

@@ -21,6 +21,8 @@ struct Asked {
     key: String,
     topic: &'static str,
     prompt: String,
+    /// How to write an answer of several numbers. Empty for one.
+    hint: String,
     typed: String,
     state: State,
     remark: String,
@@ -95,7 +97,9 @@ fn ask(form: &Form, number: u32, Entry { topic, question }: Entry) -> Asked {
         (_, Ok(_)) => (State::Wrong, "Not yet. Try again.".into()),
     };
     let is_over = matches!(state, State::Right | State::Shown);
+    let hint = question.mark("").err().filter(|_| question.answer.len() > 1).unwrap_or_default();
     Asked {
+        hint,
         typed: if state == State::Shown { "" } else { typed }.into(),
         key,
         topic: topic.title(),

@@ -5,13 +5,14 @@ import { mount } from "../../../picture/web/src/mount.js";
 import { Runner } from "./runner.js";
 import { byId, quoted, say } from "./text.js";
 
-/** @import { Edit, Outcome, Reply, Screen } from "./types.js" */
+/** @import { Options } from "../../../picture/web/src/types.js" */
+/** @import { Edit, Outcome, Pointer, Reply, Screen } from "./types.js" */
 
 /** A launch that takes longer gets a line that says so, with a button to stop it. */
 const SLOW_MS = 400;
 
-/** @type {(module: WebAssembly.Module, edit: Edit) => (screen: Screen) => void} */
-export function wireLaunches(module, edit) {
+/** @type {(module: WebAssembly.Module, ask: (request: object) => any, edit: Edit) => (screen: Screen) => void} */
+export function wireLaunches(module, ask, edit) {
   const [running, picture] = [byId("running"), byId("picture")];
   const [words, button] = [find(running, "span", HTMLElement), find(running, "button", HTMLElement)];
   const runner = new Runner(module, byId("worker").textContent ?? "", finish);
@@ -43,9 +44,10 @@ export function wireLaunches(module, edit) {
     enter("refusal" in reply ? "refused" : "done");
     if ("refusal" in reply) return say(byId("refusal"), reply.refusal);
     showOutcome(reply);
-    const isTyped = current.fields.some((it) => /^[xyz]$/.test(it.key) && it.value && it.value !== it.placeholder);
-    picture.classList.toggle("own-coordinates", isTyped);
-    mounted = mount(picture, reply.picture, { choice: current.choice, onChoice: (it) => edit("choice", it) });
+    const { launch: link, view, choice } = current;
+    /** @type {Options["working"]} */
+    const working = (block, thread, write) => ask({ ask: "working", link, block, thread, write });
+    mounted = mount(picture, reply.picture, { choice, onChoice: (it) => edit("choice", it), working: view === "formula" ? working : undefined });
   }
 
   button.addEventListener("click", () => {
@@ -84,9 +86,21 @@ function showCode(code) {
   byId("code").hidden = false;
 }
 
+/** A button, since a link would replace the address, which holds the state. @param {Pointer} pointer */
+function wayTo({ section, label }) {
+  const button = html("button", { type: "button" }, label);
+  button.addEventListener("click", () => {
+    const target = byId(section);
+    target.tabIndex = -1;
+    target.focus({ preventScroll: true });
+    target.scrollIntoView();
+  });
+  return button;
+}
+
 /** @param {Outcome} outcome */
 function showOutcome({ verdicts, figures, map }) {
-  const verdict = (/** @type {Outcome["verdicts"][0]} */ { question, answer, detail, tone }) =>
+  const verdict = (/** @type {Outcome["verdicts"][0]} */ { question, answer, detail, tone, pointer }) =>
     html(
       "li",
       { class: tone },
@@ -95,6 +109,7 @@ function showOutcome({ verdicts, figures, map }) {
       html("b", {}, answer),
       " ",
       html("p", {}, ...quoted(detail)),
+      ...(pointer ? [wayTo(pointer)] : []),
     );
   byId("verdicts").replaceChildren(...verdicts.map(verdict));
 

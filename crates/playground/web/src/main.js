@@ -56,7 +56,7 @@ async function main() {
     remember(screen.link);
   };
   const showFields = wireFields(byId("fields"), edit);
-  const showLaunch = wireLaunches(module, edit);
+  const showLaunch = wireLaunches(module, ask, edit);
   const showOccupancy = wireOccupancy(byId("occupancy"), edit);
   const showQuiz = wireQuiz(byId("quiz"), edit);
 

@@ -26,12 +26,12 @@ export function wireQuiz(element, edit) {
 }
 
 /** @param {Question} question @param {Edit} edit */
-function card({ key, topic, prompt }, edit) {
+function card({ key, topic, prompt, hint }, edit) {
   const [marking, giveUp] = [html("div", { role: "status" }), html("button", { type: "button" }, "Show me")];
   const form = html(
     "form",
     { autocomplete: "off" },
-    html("label", { for: key }, ...quoted(prompt)),
+    html("label", { for: key }, ...quoted(prompt), ...(hint ? [" ", html("small", {}, hint)] : [])),
     html("input", { id: key, maxlength: 60, spellcheck: "false" }),
     html("button", {}, "Check"),
     giveUp,

@@ -31,10 +31,16 @@ export interface Field {
 }
 
 export interface Outcome {
-  verdicts: { question: string; answer: string; detail: string; tone: string }[];
+  verdicts: { question: string; answer: string; detail: string; tone: string; pointer: Pointer | null }[];
   figures: { name: string; value: string; note: string; telling: boolean }[];
   map: { width: number; height: number; paths: [kind: string, outline: string][] } | null;
   picture: { markup: string; data: string };
+}
+
+/** The way to the section of the picture that explains a verdict. */
+export interface Pointer {
+  section: string;
+  label: string;
 }
 
 export type Reply = Outcome | { refusal: string };
@@ -58,6 +64,8 @@ export interface Question {
   key: string;
   topic: string;
   prompt: string;
+  /** How to write an answer of several numbers. Empty for one. */
+  hint: string;
   typed: string;
   state: "open" | "right" | "wrong" | "shown";
   remark: string;

@@ -25,11 +25,10 @@ test("a formula that is typed is run, marked where it is wrong, copied, and kept
   assert.equal(await valueOf(other, "offset"), "y * width + x + 1");
   await says(other, "#verdicts", "Overrun 1 write");
 
-  const showsUsualSums = () => other.$eval(".readout .sums", (it) => it.checkVisibility());
-  assert(await showsUsualSums());
-  await retype(other, "x", "thread_idx.x");
-  await settled(other);
-  assert(!(await showsUsualSums()));
+  await goTo(other, "offset=y*height+x&choice=block1.1.0_thread5.1.0_step1");
+  await says(other, ".readout .sums", "Your formulas", "offset = 5 × 11 + 13 = 68");
+  await goTo(other, "size=300&block=32&grid=3&loop=yes&choice=block2.0.0_thread15.0.0_pass2");
+  await says(other, ".readout .sums", "now x = 79 + 2 × 96 = 271");
 });
 
 test("the keyboard alone reaches a kernel, changes its launch and chooses a thread, which a reload keeps", async () => {

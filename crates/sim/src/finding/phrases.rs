@@ -26,7 +26,7 @@ fn named(thread: Dim3, block: Dim3, rank: usize) -> String {
 
 impl Finding {
     /// A thread of this launch, with every axis that the launch has.
-    pub(super) fn who(&self, thread: Dim3, block: Dim3) -> String {
+    pub fn who(&self, thread: Dim3, block: Dim3) -> String {
         named(thread, block, self.rank())
     }
 

@@ -16,7 +16,10 @@ pub(super) fn data_race(finding: &Finding, race: &Race) -> Wording {
         Hazard::SameValue => (
             format!("two threads write the same value to one place in {place}"),
             why_unordered(finding, race),
-            "let one thread write it".into(),
+            match is_by_position(finding) && is_on_one_line(finding, race) {
+                true => shared_index(finding, race),
+                false => "let one thread write it, or give each thread its own index".into(),
+            },
         ),
         Hazard::BlockScope => (
             format!("two blocks race on {place}, through an atomic of block scope"),
@@ -71,8 +74,7 @@ fn remedy(finding: &Finding, race: &Race) -> String {
     let same_block = finding.block == race.other.block;
     let both_write = !actions.contains(&Action::Read);
     let in_global = race.touch.space() == Some(Space::Global);
-    let (here, there) = (&finding.source, &race.other.source);
-    let same_line = (&here.file, here.line) == (&there.file, there.line);
+    let same_line = is_on_one_line(finding, race);
     match () {
         _ if race.syncs_grid && !same_block && both_write && same_line => {
             return shared_index(finding, race);
@@ -101,6 +103,17 @@ fn remedy(finding: &Finding, race: &Race) -> String {
     .into()
 }
 
+fn is_on_one_line(finding: &Finding, race: &Race) -> bool {
+    let (here, there) = (&finding.source, &race.other.source);
+    (&here.file, here.line) == (&there.file, there.line)
+}
+
+/// Whether the index comes from the thread's position, and from nothing that it read.
+fn is_by_position(finding: &Finding) -> bool {
+    let index = finding.clues.index;
+    index.intersects(Inputs::POSITION) && !index.contains(Inputs::MEMORY)
+}
+
 /// Two threads run one write at one index. An atomic helps only if they are meant to share it.
 fn shared_index(finding: &Finding, race: &Race) -> String {
     const OWN: &str = "give each thread its own element";
@@ -108,7 +121,7 @@ fn shared_index(finding: &Finding, race: &Race) -> String {
     let Clues { index, updates, .. } = finding.clues;
     let apart =
         Inputs::between([finding.thread, finding.block], [race.other.thread, race.other.block]);
-    let by_position = index.intersects(Inputs::POSITION) && !index.contains(Inputs::MEMORY);
+    let by_position = is_by_position(finding);
     match () {
         _ if index.contains(Inputs::UNKNOWN) && updates => format!("{OWN} {IF_MEANT}"),
         _ if index.contains(Inputs::UNKNOWN) => OWN.into(),
