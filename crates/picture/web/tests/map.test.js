@@ -12,7 +12,14 @@ test("a thread shows its arithmetic and its elements, until the pointer leaves",
   const page = await open(MATRIX);
   await click(page, "threads", 0);
   await pointAt(page, "threads", 5 * 32 + 11);
-  await says(page, ".readout", "Thread (3, 1) of block (2, 1)", "lane 11", "along x: 2 × 8 + 3 = 19", "along y: 1 × 4 + 1 = 5");
+  await says(
+    page,
+    ".readout",
+    "Thread (3, 1) of block (2, 1)",
+    "lane 11",
+    "along x: 2 × 8 + 3 = 19",
+    "along y: 1 × 4 + 1 = 5",
+  );
   await says(page, ".readout", "reads a[119]", "writes sum[119]", "lies at 5 × 20 + 19 = 119", "119 × 4 = 476");
   assert.equal(await countOf(page, ".links path"), 3);
   await marks(page, '[data-sheet="array-2"] .write', "sum", 119);

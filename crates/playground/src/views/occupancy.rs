@@ -125,7 +125,9 @@ fn cells(arch: Arch, &Budget { resource, per_sm, per_block, blocks }: &Budget) -
     let (mut has, mut takes) = (counted(per_sm, unit), counted(per_block, unit));
     match (resource, arch.limits().shared_reserved_per_block) {
         (Resource::Registers, _) => has.insert_str(0, "enough for "),
-        (Resource::Shared, kept @ 1..) if per_block == u64::from(kept) => takes += ", all kept by the driver",
+        (Resource::Shared, kept @ 1..) if per_block == u64::from(kept) => {
+            takes += ", all kept by the driver"
+        }
         (Resource::Shared, kept @ 1..) => {
             takes += &format!(", of which the driver keeps {}", grouped(kept))
         }

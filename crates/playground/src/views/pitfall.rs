@@ -124,7 +124,12 @@ impl Chosen {
     }
 
     /// Sets the figure that shows a speed pitfall's cost beside its twin's, if the twin can run.
-    fn compare(self, simulation: &Simulation, measure: Measure, all: &mut [Figure]) -> Option<Verdict> {
+    fn compare(
+        self,
+        simulation: &Simulation,
+        measure: Measure,
+        all: &mut [Figure],
+    ) -> Option<Verdict> {
         let ours = all.iter_mut().find(|figure| figure.measure == measure)?;
         let theirs = self.figure_of_twin(simulation, measure);
         ours.telling = true;

@@ -47,7 +47,11 @@ export function wireLaunches(module, ask, edit) {
     const { launch: link, view, choice } = current;
     /** @type {Options["working"]} */
     const working = (block, thread, write) => ask({ ask: "working", link, block, thread, write });
-    mounted = mount(picture, reply.picture, { choice, onChoice: (it) => edit("choice", it), working: view === "formula" ? working : undefined });
+    mounted = mount(picture, reply.picture, {
+      choice,
+      onChoice: (it) => edit("choice", it),
+      working: view === "formula" ? working : undefined,
+    });
   }
 
   button.addEventListener("click", () => {
