@@ -94,6 +94,8 @@ export const shapes = (page, selector) =>
 
 /** Clicks or taps the first of the warp's steps that has these words. */
 export async function chooseStep(page, words, by = "click") {
+  // A pointer left over the map would preview a cell as the page scrolls, and move the list.
+  if (by === "click") await page.mouse.move(0, 0);
   const find = (rows, words) => {
     const row = rows.find((it) => it.textContent.includes(words));
     row.scrollIntoView({ block: "center" });
