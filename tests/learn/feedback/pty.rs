@@ -106,6 +106,11 @@ impl Pty {
     /// Waits for the command's end, after which the terminal must be as it was found.
     #[track_caller]
     pub fn ends(&mut self) -> ExitStatus {
+        let deadline = Instant::now() + PATIENCE;
+        while self.child.try_wait().unwrap().is_none() {
+            assert!(Instant::now() < deadline, "it has not ended:\n{}", self.screen().contents());
+            std::thread::sleep(Duration::from_millis(10));
+        }
         let status = self.child.wait().unwrap();
         File::from(self.line.try_clone().unwrap()).write_all(END.as_bytes()).unwrap();
         self.wait_for(&[END]);
