@@ -189,6 +189,8 @@ mod tests {
             ("8.8", "sm_88"),
             ("sm_107a", "sm_107"),
             ("RTX 5090", "sm_120"),
+            ("3090", "sm_86"),
+            ("1080 Ti", "sm_61"),
             ("sm_90a", "sm_90"),
         ] {
             assert_eq!(read(card).as_deref(), Some(arch), "{card}");
@@ -205,6 +207,7 @@ mod tests {
             "9",
             "RTX 6090",
             "RTX 6000",
+            "6000",
             "RTX",
             "GTX TITAN X",
             "Radeon 7900",

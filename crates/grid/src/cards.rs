@@ -52,7 +52,11 @@ pub(crate) fn sm_of(name: &str) -> Option<u32> {
         ["ti", "super", "d"].iter().find_map(|end| model.strip_suffix(end)).unwrap_or(&model);
     // "RTX A2000" is the A2000, but "Quadro RTX 4000" must be told from later cards of that number.
     let unbranded = ["quadro", "rtx"].iter().filter_map(|brand| model.strip_prefix(brand));
-    std::iter::once(model).chain(unbranded).find_map(|model| {
+    // People call the RTX 3090 "a 3090".
+    let branded = ["rtx", "gtx"].map(|brand| format!("{brand}{model}"));
+    let is_number = model.bytes().all(|it| it.is_ascii_digit());
+    let branded = branded.iter().filter(|_| is_number).map(String::as_str);
+    std::iter::once(model).chain(unbranded).chain(branded).find_map(|model| {
         CARDS.iter().find(|row| row.1.split(' ').any(|known| known == model)).map(|row| row.0)
     })
 }
