@@ -52,7 +52,7 @@ static LABELS: LazyLock<[(Layout, Regex); 3]> = LazyLock::new(|| {
         (Layout::Blackboard, r"^(?<name>.+?)_[^_]+_(?<attempt>\d{4}(-\d\d){5})_?"),
         (
             Layout::Canvas,
-            r"^((?<name>\D[^_]*(_\D[^_]*)??)_)??(?<late>(?i:late)_)?(?<id>\d+)_((?<attempt>\d{3,})_|(text|link)\.html$)",
+            r"^((?<name>\D[^_]*(_\D[^_]*)*?)_)??(?<late>(?i:late)_)?(?<id>\d+)_((?<attempt>\d{3,})_|(text|link)\.html$)",
         ),
     ]
     .map(|(layout, pattern)| (layout, Regex::new(pattern).expect("a valid pattern")))

@@ -94,15 +94,20 @@ fn canvas_and_blackboard_say_which_attempt_is_later() {
         ("a_LATE_11_1000_02_guard-1.rs", GUARD),
         ("b_c_12_901_lab.zip", &zipped(&[("x.rs", GUARD)])),
         ("13_902_guard.rs", GUARD),
+        ("d_e_f_14_903_02_guard.rs", GUARD),
     ];
     let expected = [
         "13: 13_902_guard.rs",
         "a: a_LATE_11_1000_02_guard-1.rs",
         "- a_11_900_02_guard.rs: also answers `guard`, but 02_guard-1.rs is a later attempt",
         "b_c: x.rs",
+        "d_e_f: d_e_f_14_903_02_guard.rs",
     ];
     let late = assert_reads(canvas, Layout::Canvas, &expected).submissions;
-    assert_eq!(late.iter().map(|it| it.learner.late).collect::<Vec<_>>(), [false, true, false]);
+    assert_eq!(
+        late.iter().map(|it| it.learner.late).collect::<Vec<_>>(),
+        [false, true, false, false]
+    );
 
     let blackboard: Files = &[
         ("Lab_1_a_b_attempt_2026-10-01-10-00-00_02_guard.rs", OTHER),

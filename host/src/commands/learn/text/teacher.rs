@@ -119,9 +119,11 @@ pub fn in_full(verdict: &Verdict) -> String {
         Reason::Missing => {
             page.line(format_args!("No file defines the kernel `{}`.", verdict.name))
         }
-        reason => page.line(format_args!("{}: {reason}", one_line(&verdict.file))),
+        reason => {
+            page.line(format_args!("{}: {reason}", one_line(&verdict.file)));
+            details(&mut page, verdict);
+        }
     }
-    details(&mut page, verdict);
     anstream::adapter::strip_str(&page.into_text()).to_string()
 }
 
