@@ -5,8 +5,8 @@
 //! them hold together are one wave. With fewer, part of the GPU stands idle. With more, some wait
 //! for a second wave.
 //!
-//! The kernel is finished. Launch exactly one wave of blocks of 256 threads, on whatever GPU the
-//! case has.
+//! The kernel is finished. Launch exactly one wave, on whatever GPU the case has. Keep the block
+//! whole warps; 256 threads suit every GPU.
 
 use cuda_std::prelude::*;
 

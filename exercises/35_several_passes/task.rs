@@ -6,7 +6,7 @@
 //!
 //! In one pass, each element of a row gains the value that its left neighbour had before the
 //! pass. The first has none, and stays. Make `passes` such passes over each row, which has at
-//! most 1,024 elements. A thread may read one element of global memory and write one.
+//! most 1,024 elements.
 
 use cuda_std::prelude::*;
 use cuda_std::shared_array;

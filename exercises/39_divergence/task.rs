@@ -6,8 +6,7 @@
 //!
 //! `a` has two rows, and each gets its own treatment. The results are right, but neighbouring
 //! threads take different rows. Deal out the elements so that a warp stays in one row. Keep the
-//! block whole warps. The launch may have 8 divergent branches, for the warps at the end of a
-//! row.
+//! block whole warps. The budget leaves room for the warps at the end of a row.
 
 use cuda_std::prelude::*;
 

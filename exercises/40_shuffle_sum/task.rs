@@ -5,8 +5,7 @@
 //! above this one. All 32 lanes must make the call, even those that have no element.
 //!
 //! Write the sum of each run of 32 elements to `sums`. Launch a thread for each element, in whole
-//! warps and with no block to spare. A thread may read one element and write one, with no shared
-//! memory and no atomics.
+//! warps and with no block to spare.
 
 use cuda_std::prelude::*;
 use cuda_std::warp::warp_shuffle_down;

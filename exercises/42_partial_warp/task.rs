@@ -1,12 +1,11 @@
 //! A partial warp.
 //!
 //! A shuffle's mask has a bit for each lane that takes part. In a block of 20 threads, lanes 20
-//! to 31 do not exist, and what a shuffle reads from them is undefined.
+//! to 31 do not exist. Nobody waits for them, but what a shuffle reads from them is undefined.
 //! `warp_shuffle_idx(mask, value, lane, 32).0` reads from the `lane` that you name.
 //!
 //! Find the greatest element of each row, which has from 1 to 32. Launch a block of exactly
-//! `width` threads for each row, and read from no lane that is not there. A thread may read one
-//! element and write one, with no shared memory and no atomics.
+//! `width` threads for each row, and read from no lane that is not there.
 
 use cuda_std::prelude::*;
 use cuda_std::warp::warp_shuffle_idx;

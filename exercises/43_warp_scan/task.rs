@@ -5,8 +5,8 @@
 //! the barriers of `scan`.
 //!
 //! Replace each row, of at most 32 elements, with its running totals. Give each row a warp: a
-//! block that is 32 wide has one in each of its rows. Put several in a block, with no block to
-//! spare. A thread may read one element and write one, with no shared memory and no atomics.
+//! block that is 32 wide has one in each of its rows. A block may hold several. Launch none to
+//! spare.
 
 use cuda_std::prelude::*;
 use cuda_std::warp::warp_shuffle_up;

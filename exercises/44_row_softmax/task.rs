@@ -6,8 +6,7 @@
 //!
 //! Give each row a warp, whose lanes stride along it. Every lane needs the maximum and the sum,
 //! and `warp_shuffle_xor` brings them to all: with 16, 8, 4, 2 and 1, lanes swap values in pairs.
-//! Keep the block whole warps. A thread may read and write twice as many elements as its share of
-//! a row, each as often as it likes.
+//! Keep the block whole warps, with no block to spare.
 
 use cuda_std::prelude::*;
 use cuda_std::warp::warp_shuffle_xor;
@@ -16,7 +15,7 @@ use cuda_std::GpuFloat;
 const ALL_LANES: u32 = u32::MAX;
 
 pub fn launch(height: u32) -> (u32, u32) {
-    // TODO: a warp for each row, and several rows in a block.
+    // TODO: a warp for each row. A block may hold several.
     (1, 32)
 }
 

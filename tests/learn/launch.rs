@@ -71,7 +71,7 @@ mod compiler {
             (
                 "(n / block as usize).max(1)",
                 1,
-                &["too-few-threads", "rounds down", "Drew 4 blocks"],
+                &["too-few-threads", "needs 5 blocks", "Drew 4 blocks"],
             ),
             ("n / block as usize", 1, &["illegal-launch", "no launch to draw"]),
             ("{ println!(\"n is {n}\"); 7 / n }", 1, &["n is 0", "divide by zero", "negate.rs:5"]),

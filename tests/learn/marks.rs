@@ -41,6 +41,21 @@ mod compiler {
 
     #[test]
     #[ignore = "needs the light compiler"]
+    fn an_overflow_leads_the_verdict_where_the_optimised_build_fails_too() {
+        let home = Home::with_course();
+        let answer = shipped("42_partial_warp/solution.rs")
+            .replace("u32::MAX >> (32 - width)", "(1 << width) - 1");
+        home.write("warplab-course/42_partial_warp.rs", &answer);
+        let verdict = learn(&home, "check partial_warp").json(1);
+        assert_eq!(verdict["as_written"], false);
+        assert_mentions(
+            verdict["mistake"].as_str().unwrap(),
+            &["line 11", "shift left with overflow"],
+        );
+    }
+
+    #[test]
+    #[ignore = "needs the light compiler"]
     fn an_overflow_explains_a_stray_access_where_wrapping_is_allowed() {
         let said = learn(&Home::new(), "check repair_differences").finish().exits(1).stdout;
         assert_mentions(&said, &["(out-of-bounds)", "subtract with overflow"]);

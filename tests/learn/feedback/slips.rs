@@ -10,7 +10,7 @@ mod compiler {
     type Slipped =
         (&'static str, &'static [(&'static str, &'static str)], &'static str, &'static str);
 
-    const SLIPS: [Slipped; 21] = [
+    const SLIPS: [Slipped; 23] = [
         ("many_blocks", &[("block_dim_x", "grid_dim_x")], "wrong-built-in", "grid_dim_x"),
         ("non_square_blocks", &[("block_dim", "grid_dim")], "wrong-built-in", "grid_dim_x"),
         ("non_square_blocks", &[("block_dim_y", "block_dim_x")], "axes-swapped", "block_dim_x"),
@@ -71,6 +71,18 @@ mod compiler {
             "y * width",
         ),
         ("coalesced_transpose", &[("thread::sync_threads();", "")], "missing-barrier", ""),
+        (
+            "two_dimensions",
+            &[("if x < width && y < height", "if x >= width { return; }")],
+            "missing-guard",
+            "x >= width",
+        ),
+        (
+            "shuffle_sum",
+            &[("let mut sum", "if i >= a.len() { return; } let mut sum")],
+            "early-return",
+            "i >= a.len()",
+        ),
         ("two_inputs", &[("*out.add(i) =", "*out.add(i) +=")], "add-or-assign", "+="),
         ("repair_maximum", &[("i32::MIN", "0")], "not-neutral", "0 }"),
     ];

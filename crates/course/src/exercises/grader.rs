@@ -89,10 +89,12 @@ impl Grader {
         if has_right_results(&verdict) {
             verdict = self.grade_as_written(exercise, file, verdict, &checked)?;
         }
-        if let (Some(miss), Ok(checked)) = (&mut verdict.miss, &checked)
-            && panics::could_say_more(miss)
-        {
-            panics::explain(exercise, miss, checked);
+        if let (Some(miss), Ok(checked)) = (&mut verdict.miss, &checked) {
+            if panics::could_say_more(miss) {
+                panics::explain(exercise, miss, checked);
+            } else if panics::could_have_wrapped(miss) && !self.may_wrap(exercise)? {
+                panics::lead_with_overflow(exercise, miss, checked);
+            }
         }
         Ok(verdict)
     }

@@ -40,8 +40,13 @@ pub fn judge(
         Some(kernel.params.iter().map(|param| param.size).collect::<Vec<_>>())
     };
     if sizes(solution).is_some_and(|wanted| sizes(answer) != Some(wanted)) {
-        let message =
-            format!("keep the kernel `{name}`, with its `#[kernel]` and the task's parameters");
+        let cause = match sizes(answer) {
+            Some(_) => "its parameters have changed",
+            None => "the file does not define it",
+        };
+        let message = format!(
+            "keep the kernel `{name}`, with its `#[kernel]` and the task's parameters: {cause}"
+        );
         return Ok(Judgement::Refused(Reason::Signature, message));
     }
     match (Judge { exercise, solution, answer, build }).all_cases() {

@@ -31,6 +31,8 @@ pub struct LaunchSpec {
     /// The sizes along x, y and z whose every element gets a thread, with no block to spare.
     #[serde(default)]
     covers: Vec<String>,
+    /// Where the layout is free: the threads that each unit of a size has work for.
+    threads_per: Option<BTreeMap<String, u32>>,
     #[serde(default)]
     whole_warps: bool,
     /// A block must have as many threads as the solution's.
@@ -81,6 +83,7 @@ impl LaunchSpec {
     fn sizes(&self) -> impl Iterator<Item = &str> {
         let units = self.shared_bytes_per.iter().flat_map(BTreeMap::keys);
         let units = units.filter(|&unit| unit != "thread" && unit != "block");
+        let units = units.chain(self.threads_per.iter().flat_map(BTreeMap::keys));
         self.takes.iter().chain(&self.covers).chain(&self.one_wave).chain(units).map(String::as_str)
     }
 

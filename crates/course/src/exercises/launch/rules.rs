@@ -5,7 +5,7 @@ use super::flaw::{Flaw, LaunchFault as Fault};
 use super::gpu::{Gpu, size};
 use crate::exercises::case::{Case, MOST_THREADS};
 use warplab_grid::{
-    Axis, KernelNeeds, Launch, Occupancy, Resource, Violation, WARP_SIZE, counted, grouped,
+    Axis, Dim3, KernelNeeds, Launch, Occupancy, Resource, Violation, WARP_SIZE, counted, grouped,
     occupancy,
 };
 
@@ -34,7 +34,9 @@ impl<'a> Choice<'a> {
                     .into(),
             )),
             (true, false) => Some(self.needless()),
-            (true, true) => self.illegal().or_else(|| self.too_large_to_run()),
+            (true, true) => {
+                self.illegal().or_else(|| self.too_large_to_run()).map(|it| self.with_swap(it))
+            }
         }
     }
 
@@ -46,11 +48,39 @@ impl<'a> Choice<'a> {
             self.wrong_block_size(model),
             self.too_little_shared(),
             self.spare_blocks(),
+            self.spare_blocks_in_all(),
             self.too_much_shared(),
             self.not_one_wave(),
             self.low_occupancy(model),
         ];
-        flaws.into_iter().flatten().collect()
+        flaws.into_iter().flatten().map(|it| self.with_swap(it)).collect()
+    }
+
+    /// Adds which two things have changed places, if changing them back would cover the sizes exactly.
+    fn with_swap(&self, mut flaw: Flaw) -> Flaw {
+        let Launch { grid, block, .. } = self.launch;
+        let crossed = |it: Dim3| Dim3::new(it.y, it.x, it.z);
+        let is_exact = |grid: Dim3, block: Dim3| {
+            let is_enough = |(axis, _, size): (Axis, &str, u64)| {
+                block[axis] > 0 && size.div_ceil(block[axis].into()) == u64::from(grid[axis])
+            };
+            self.covered().all(is_enough)
+        };
+        let is_a_block = |it: Dim3| {
+            it.count().is_multiple_of(WARP_SIZE.into())
+                && it.count() <= self.gpu.limits.threads_per_block.into()
+        };
+        flaw.why += match () {
+            () if self.spec.covers.is_empty() => "",
+            () if is_a_block(grid) && !is_a_block(block) && is_exact(block, grid) => {
+                " The grid and the block are swapped: `launch` gives the grid first."
+            }
+            () if self.spec.covers.len() < 2 || is_exact(grid, block) => "",
+            () if is_exact(crossed(grid), block) => " The grid's x and y are swapped.",
+            () if is_exact(crossed(grid), crossed(block)) => " The sizes for x and y are swapped.",
+            () => "",
+        };
+        flaw
     }
 
     fn needless(&self) -> Flaw {
@@ -109,29 +139,14 @@ impl<'a> Choice<'a> {
         let (axis, name, size) =
             self.covered().find(|&(axis, _, size)| threads[axis] < size && can_grow(axis))?;
         let (blocks, each) = (self.launch.grid[axis], self.launch.block[axis]);
-        let slip = match () {
-            () if axis != Axis::Z && self.has_swapped_sizes() => {
-                " The sizes for x and y are swapped."
-            }
-            () if u64::from(blocks) == size / u64::from(each) => {
-                " The division rounds down; round it up."
-            }
-            () => "",
-        };
         Some(Fault::TooFewThreads.because(format!(
-            "{} of {each} give {}{}, but `{name}` is {}.{slip}",
-            counted(blocks, "block"),
+            "The launch has {}{}, in {} of {each}. But `{name}` is {}, which needs {}.",
             counted(threads[axis], "thread"),
             self.along(axis),
+            counted(blocks, "block"),
             grouped(size),
+            counted(size.div_ceil(each.into()), "block"),
         )))
-    }
-
-    fn has_swapped_sizes(&self) -> bool {
-        let Launch { grid, block, .. } = self.launch;
-        let sizes: Vec<u64> = self.covered().map(|(.., size)| size).collect();
-        matches!(sizes[..], [x, y, ..] if y.div_ceil(block.x.into()) == u64::from(grid.x)
-            && x.div_ceil(block.y.into()) == u64::from(grid.y))
     }
 
     fn spare_blocks(&self) -> Option<Flaw> {
@@ -149,6 +164,24 @@ impl<'a> Choice<'a> {
             grouped(grid[axis]),
             grouped(u64::from(grid[axis]) - enough),
         )))
+    }
+
+    fn spare_blocks_in_all(&self) -> Option<Flaw> {
+        let threads = |(name, &each): (&String, &u32)| {
+            size(&self.case.values, name).saturating_mul(each.into())
+        };
+        let needed =
+            self.spec.threads_per.as_ref()?.iter().map(threads).fold(0, u64::saturating_add);
+        let (blocks, each) = (self.launch.grid.count(), self.launch.block.count());
+        let enough = needed.div_ceil(each);
+        (blocks > enough).then(|| {
+            Fault::SpareBlocks.because(format!(
+                "There is work for {}, which needs {} of {each}. The grid has {}.",
+                counted(needed, "thread"),
+                counted(enough, "block"),
+                grouped(blocks),
+            ))
+        })
     }
 
     fn partial_warp(&self) -> Option<Flaw> {

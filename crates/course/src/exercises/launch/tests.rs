@@ -109,11 +109,18 @@ fn a_size_is_covered_by_whole_warps_with_no_block_to_spare() {
         [1, 128, 0],
         &[
             ([4, 32, 0], "pass", ""),
-            ([3, 32, 0], "too-few-threads", "96 threads, but `n` is 100. The division rounds down"),
+            ([3, 32, 0], "too-few-threads", "3 blocks of 32. But `n` is 100, which needs 4"),
             ([5, 32, 0], "spare-blocks", "needs 4 blocks"),
             ([1, 100, 0], "partial-warp", "leaves 28 of"),
+            ([64, 2, 0], "partial-warp", "The grid and the block are swapped"),
         ],
     );
+}
+
+#[test]
+fn a_free_layout_may_still_have_no_block_to_spare() {
+    let answers = [([4, 64, 0], "pass", ""), ([5, 64, 0], "spare-blocks", "work for 200 threads")];
+    verdicts("n = 100", "threads-per = { n = 2 }", [1, 256, 0], &answers);
 }
 
 #[test]

@@ -51,6 +51,7 @@ pub enum Kind {
     EitherForBoth,
     MissingGuard,
     MissingBarrier,
+    EarlyReturn,
     AddOrAssign,
     NotNeutral,
 }

@@ -58,8 +58,10 @@ pub enum Form {
         right: Bytes,
         target: Bytes,
     },
-    /// Of an `if`.
-    Condition,
+    /// Of an `if`, which `leaves` if all that it does is return.
+    Condition {
+        leaves: bool,
+    },
     /// A number that a variable starts from, or that an `else` gives.
     Default,
     AfterStatement {
@@ -273,7 +275,8 @@ impl<'ast> Visit<'ast> for Outline<'_> {
 
     fn visit_expr_if(&mut self, branch: &'ast syn::ExprIf) {
         if !self.text(&bytes(&branch.cond)).contains("let ") {
-            self.note(bytes(&branch.cond), Form::Condition);
+            let leaves = matches!(branch.then_branch.stmts[..], [Stmt::Expr(Expr::Return(_), _)]);
+            self.note(bytes(&branch.cond), Form::Condition { leaves });
         }
         if let Some((_, otherwise)) = &branch.else_branch
             && let Expr::Block(otherwise) = &**otherwise

@@ -1,4 +1,4 @@
-//! A guard or a barrier that is not there.
+//! A guard or a barrier that is not there, and a guard that comes too early.
 
 use super::{Edit, Kind, Suspects};
 use crate::exercises::slips::outline::{Form, Name, Outline, Role, Site};
@@ -21,6 +21,10 @@ impl Bound<'_> {
 
     fn shown(&self) -> String {
         format!("{} < {}", self.position, self.size)
+    }
+
+    fn opposite(&self) -> String {
+        format!("{} >= {}", self.position, self.size)
     }
 }
 
@@ -46,7 +50,8 @@ pub fn add_guards(outline: &Outline, suspects: &mut Suspects) {
         .sites
         .iter()
         .rfind(|site| matches!(site.form, Form::AfterStatement { declares_position: true }));
-    let mut conditions = outline.sites.iter().filter(|site| matches!(site.form, Form::Condition));
+    let mut conditions =
+        outline.sites.iter().filter(|site| matches!(site.form, Form::Condition { .. }));
     match (conditions.next(), settled) {
         (Some(first), _) => {
             [first].into_iter().chain(conditions).for_each(|it| too_wide(outline, it, suspects));
@@ -58,13 +63,20 @@ pub fn add_guards(outline: &Outline, suspects: &mut Suspects) {
 
 fn too_wide(outline: &Outline, site: &Site, suspects: &mut Suspects) {
     let condition = outline.text(&site.bytes);
-    let is_tested = |bound: &Bound| condition.split("&&").any(|test| test.trim() == bound.shown());
-    for bound in bounds(site).iter().filter(|bound| !is_tested(bound)) {
-        let (Bound { position, size, .. }, test) = (bound, bound.shown());
+    let leaves = matches!(site.form, Form::Condition { leaves: true });
+    for bound in bounds(site) {
+        let Bound { position, size, .. } = &bound;
+        let (joint, test, code) = match leaves {
+            true => ("||", bound.opposite(), format!("!({})", bound.code())),
+            false => ("&&", bound.shown(), bound.code()),
+        };
+        if condition.split(joint).any(|known| known.trim() == test) {
+            continue;
+        }
         suspects.add(
             Kind::MissingGuard,
             format!("This guard lets threads through whose `{position}` is `{size}` or more. It must also test `{test}`."),
-            vec![Edit::whole(site, format!("({condition}) && {}", bound.code()))],
+            vec![Edit::whole(site, format!("({condition}) {joint} {code}"))],
         );
     }
 }
@@ -88,6 +100,27 @@ fn absent(site: &Site, suspects: &mut Suspects) {
             ),
             vec![Edit::whole(site, format!("if !({}) {{ return; }}", joined(&|bound| bound.code())))],
         );
+    }
+}
+
+pub fn add_early_returns(outline: &Outline, suspects: &mut Suspects) {
+    for site in
+        outline.sites.iter().filter(|it| matches!(it.form, Form::Condition { leaves: true }))
+    {
+        let meeting = outline.sites.iter().find_map(|later| match &later.form {
+            Form::Call { function } if later.bytes.start > site.bytes.end => {
+                let name = outline.text(function);
+                (name.starts_with("warp_shuffle") || name == "sync_threads").then_some(name)
+            }
+            _ => None,
+        });
+        if let Some(name) = meeting {
+            suspects.add(
+                Kind::EarlyReturn,
+                format!("Threads that return here never come to `{name}`, where the others need them. Guard the reads and the writes instead."),
+                vec![Edit::whole(site, "false".into())],
+            );
+        }
     }
 }
 

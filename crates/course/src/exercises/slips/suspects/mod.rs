@@ -68,7 +68,7 @@ impl Suspects {
     }
 }
 
-/// The likelier kinds first, and of a kind the smaller edits. A missing barrier always leaves a finding.
+/// The likelier kinds first, and of a kind the smaller edits. A thread that is not waited for always leaves a finding.
 pub fn all(outline: &Outline, has_findings: bool) -> Vec<Suspect> {
     let mut suspects = Suspects::default();
     built_ins::add(outline, &mut suspects);
@@ -77,6 +77,7 @@ pub fn all(outline: &Outline, has_findings: bool) -> Vec<Suspect> {
     guards::add_guards(outline, &mut suspects);
     if has_findings {
         guards::add_barriers(outline, &mut suspects);
+        guards::add_early_returns(outline, &mut suspects);
     }
     suspects.add_repeats();
     suspects.0.sort_by_key(|suspect| (suspect.kind, suspect.edits.len()));
