@@ -53,6 +53,9 @@ fn the_working_follows_a_loop_to_the_chosen_write() {
     }
     let nested = worked("size=16x8&grid=1&loop=yes", [0, 0], [1, 2], 3);
     assert!(nested.ends_with("1 < 16 && 6 < 8 is true; offset = 6 × 16 + 1 = 97"), "{nested}");
+    // The stride of y sees the x that ended its loop.
+    let after = worked("size=16x8&grid=1&loop=yes&stride-y=x/4", [0, 0], [1, 2], 3);
+    assert!(after.contains("stride y = 17 / 4 = 4") && after.ends_with("= 97"), "{after}");
 }
 
 #[test]
@@ -62,6 +65,7 @@ fn a_refusal_points_the_right_way() {
         ("offset=z", "a matrix has no `z`"),
         ("x=y", "above it"),
         ("guard=x%3D2", "`==`"),
+        ("guard=data[x] > 0", "reads no array"),
         ("guard=if x < width {", "only the condition"),
     ] {
         let refusal = describe(link).expect_err(link);
@@ -93,6 +97,10 @@ fn a_launch_that_hides_a_fault_says_so() {
         ("missing-guard&size=1024&fixed=yes", false),
         ("missing-guard", false),
         ("divergence&block=1&grid=1", true),
+        // The fault was in the launch, and this one has taken its place.
+        ("too-few-blocks&grid=1", false),
+        ("partial-warp&block=33", false),
+        ("grid-rounded-down&grid=4", false),
     ] {
         let lines = run(&format!("view=pitfall&pitfall={rest}")).unwrap().lines();
         assert_eq!(lines[0].contains("hides the fault"), is_hidden, "{rest}: {lines:?}");

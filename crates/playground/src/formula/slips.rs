@@ -16,9 +16,13 @@ pub fn whole_line(formula: &str, wanted: Type) -> Result<(), Mistake> {
     let assigns = rest.starts_with("+=") || rest.starts_with('=') && !rest.starts_with("==");
     // In a guard, `x = 2` is more likely a comparison.
     let is_target = word == "guard" || wanted == Type::Number && !word.is_empty();
+    let is_element = word == "data" || rest.starts_with('[') || text.starts_with('*');
     match word {
         "" => Ok(()),
-        _ if word == "data" || rest.starts_with('[') || rest.starts_with(".add(") => marking(
+        "data" if wanted == Type::Truth => {
+            marking(through_word, "a formula reads no array: test the coordinates, as in `x < n`")
+        }
+        _ if wanted == Type::Number && is_element => marking(
             through_word,
             "type only the offset, which is what stands in the brackets. The box does the write",
         ),

@@ -71,6 +71,7 @@ impl Walk<'_> {
         let Some(place) = loops.checked_sub(1) else { return self.body() };
         let (axis, formula) = (Axis::ALL[place], &self.kernel.strides[place]);
         let length = Size::along(axis, self.kernel.coordinates.len()).of(self.scope.thread.size);
+        self.scope.at[place] = self.start[place];
         while self.scope.at[place] < length {
             self.turns += 1;
             if self.turns > MOST_TURNS {
@@ -94,7 +95,9 @@ impl Walk<'_> {
             let (at, length) = (grouped(self.scope.at[place]), grouped(length));
             self.refusal = Some(self.ending([format!("loop {axis}: {at} < {length} is false")]));
         }
-        (self.scope.at[place], self.moves[place]) = (self.start[place], None);
+        // Its own counter is declared before it, and so outlives it. Those of inner loops do not.
+        self.scope.at[..place].copy_from_slice(&self.start[..place]);
+        self.moves[place] = None;
         Continue(())
     }
 

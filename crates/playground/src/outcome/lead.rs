@@ -3,9 +3,9 @@
 use super::{Figure, Pointer, Tone, Verdict};
 use warplab_course::pitfalls::Measure;
 
-/// For a kernel that is known to be wrong, if none of its `verdicts` says so.
+/// For code that is known to be wrong, if none of its `verdicts` says so.
 pub fn hidden_fault(verdicts: &[Verdict]) -> Option<Verdict> {
-    let detail = "The kernel is still wrong. Try another size, block or grid";
+    let detail = "The code is still wrong. Try another size, block or grid";
     let is_hidden = verdicts.iter().all(|it| matches!(it.tone, Tone::Good | Tone::Plain));
     is_hidden.then(|| Verdict::new(Tone::Doubtful, "This launch", "hides the fault", detail))
 }

@@ -75,11 +75,22 @@ struct Staged {
 }
 
 impl Chosen {
-    fn stage(self, simulation: &Simulation, fixed: bool) -> Result<Staged, String> {
+    fn experiment(self, fixed: bool) -> Experiment {
         let mut experiment = (self.pitfall.experiment)(Setting { fixed, ..self.setting });
         let launch = &mut experiment.launch;
         launch.block = self.setting.block.unwrap_or(launch.block);
         launch.grid = self.grid.unwrap_or(launch.grid);
+        experiment
+    }
+
+    /// They are not, if the fault was in the launch and the user has typed another.
+    fn are_sides_different(self) -> bool {
+        let [fault, fix] = [false, true].map(|fixed| self.experiment(fixed));
+        (fault.kernel, fault.launch, fault.scalars) != (fix.kernel, fix.launch, fix.scalars)
+    }
+
+    fn stage(self, simulation: &Simulation, fixed: bool) -> Result<Staged, String> {
+        let experiment = self.experiment(fixed);
         let Experiment { launch, size, input_len, sampler, .. } = experiment;
         let kernel =
             simulation.load(PITFALLS.program())?.kernel(experiment.kernel).map_err(refusal)?;
@@ -114,7 +125,9 @@ impl Chosen {
         }
         ran.capture.compared.push(compared);
         let mut outcome = ran.outcome(verdicts);
+        let is_typed = self.grid.is_some() || self.setting.block.is_some();
         let lead = match self.pitfall.harm {
+            _ if is_typed && !self.are_sides_different() => None,
             Harm::Speed(measure) => self.compare(simulation, measure, &mut outcome.figures),
             Harm::Correctness if self.setting.fixed => None,
             Harm::Correctness => lead::hidden_fault(&outcome.verdicts),
