@@ -99,7 +99,12 @@ fn platform(files: &[File], depth: usize) -> Option<Layout> {
     let labelled = |&platform: &Layout| {
         entries.iter().filter(|it| label(it.0, it.1, platform).is_some()).count()
     };
-    LABELS.iter().rev().map(|it| it.0).max_by_key(labelled).filter(|it| labelled(it) > 0)
+    // Any file with two numbers in its name can pass for one of Canvas's, which labels them all.
+    let least = |platform: Layout| match platform {
+        Layout::Canvas => entries.iter().filter(|it| !it.1).count() / 2 + 1,
+        _ => 1,
+    };
+    LABELS.iter().rev().map(|it| it.0).filter(|it| labelled(it) >= least(*it)).max_by_key(labelled)
 }
 
 pub fn one_learner(root: &Path, files: Vec<File>) -> Shares {

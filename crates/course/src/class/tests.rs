@@ -199,6 +199,8 @@ fn a_files_own_name_is_not_taken_for_another_platforms_label() {
 #[test]
 fn a_lone_folder_of_answers_is_a_learner() {
     assert_reads(&[("guard.rs", GUARD)], Layout::OneLearner, &["export: guard.rs"]);
+    let dated: Files = &[("my_guard_02_2026_final.rs", GUARD), ("README.md", b"")];
+    assert_eq!(read_zip(&zipped(dated)).unwrap().layout, Layout::OneLearner);
     let project: Files =
         &[("Cargo.toml", b""), ("src/lib.rs", b"// Old Mac\r#[kernel] fn guard() {}")];
     let expected = ["export: lib.rs", "- Cargo.toml: not Rust source"];

@@ -21,6 +21,9 @@ pub struct Miss {
     pub launch_flaw: Option<Flaw>,
     /// The optimised code is right, and the fault is only in the code as it was written.
     pub as_written: bool,
+    /// Its first finding is an overflow from the checked build, and all else is the optimised one's.
+    #[serde(skip)]
+    pub has_wrapped: bool,
     /// Whether the kernel was launched, so that there is something to draw.
     #[serde(skip)]
     pub is_drawable: bool,
@@ -53,6 +56,7 @@ impl Miss {
             overrun,
             launch_flaw,
             as_written: false,
+            has_wrapped: false,
             is_drawable,
             limit,
         }

@@ -33,6 +33,7 @@ pub fn lead_with_overflow(exercise: &Exercise, miss: &mut Miss, checked: &Progra
     if matches!(&errors[0].fault, Fault::Trap(Stop::Panicked { message, .. }) if message.ends_with("with overflow"))
     {
         miss.findings.insert(0, errors.swap_remove(0));
+        miss.has_wrapped = true;
     }
 }
 

@@ -98,6 +98,9 @@ impl Parts<'_> {
                 "the optimiser happens to hide this today, but the code is wrong as it is written",
             );
         }
+        if miss.has_wrapped {
+            self.prose("note", "only a checked build panics here; the rest is from one that wraps");
+        }
     }
 
     /// Of a case that had only a warning.

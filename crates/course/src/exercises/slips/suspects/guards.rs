@@ -117,7 +117,7 @@ pub fn add_early_returns(outline: &Outline, suspects: &mut Suspects) {
         if let Some(name) = meeting {
             suspects.add(
                 Kind::EarlyReturn,
-                format!("Threads that return here never come to `{name}`, where the others need them. Guard the reads and the writes instead."),
+                format!("Threads that return here never come to `{name}`, where the others need them. Let them stay: your other guards keep them from the data."),
                 vec![Edit::whole(site, "false".into())],
             );
         }
