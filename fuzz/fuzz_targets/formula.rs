@@ -26,6 +26,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
         }
     }
+    let origin = Dim3::new(0, 0, 0);
+    warplab_playground::working(text, origin, origin, 2);
     // The link that the page stores means what the given one did.
     let stored = warplab_playground::screen(text, &[]).link;
     if stored.len() <= 16 << 10 {
