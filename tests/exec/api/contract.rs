@@ -216,7 +216,10 @@ fn look_ups(cuda: &Cuda) {
 
 fn a_trap_breaks_the_context(cuda: &Cuda, module: u64) {
     let stop = cuda.ok("cuModuleGetFunction", &[OUT, module, at(c"stop")]);
+    let event = cuda.ok("cuEventCreate", &[OUT, 0]);
     cuda.ok("cuLaunchKernel", &[stop, 1, 1, 1, 1, 1, 1]);
+    cuda.ok("cuEventRecord", &[event, 0]);
     cuda.gives(719, "cuCtxSynchronize", &[]);
+    cuda.gives(719, "cuEventRecord", &[event, 0]);
     cuda.gives(719, "cuMemAlloc_v2", &[OUT, 4]);
 }

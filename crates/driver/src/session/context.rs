@@ -24,6 +24,8 @@ pub struct Contexts {
     primary_flags: u32,
     /// After a fault a GPU gives the process no further context.
     fault: Option<(u32, String)>,
+    /// No call has failed since a context broke.
+    pub is_fault_untold: bool,
 }
 
 #[derive(Default)]
@@ -61,6 +63,7 @@ impl Session {
         if code != code::LAUNCH_TIMEOUT {
             self.contexts.fault.get_or_insert((code, why.clone()));
         }
+        self.contexts.is_fault_untold = true;
         self.contexts.live.entry(context).and_modify(|context| context.fault = Some((code, why)));
     }
 

@@ -44,6 +44,10 @@ impl Session {
     }
 
     pub(super) fn record_event(&mut self, event: Handle, stream: Handle) -> Answer<()> {
+        // cudarc records events as part of a launch, sooner than a GPU hears of its fault.
+        if self.contexts.is_fault_untold && self.check_context(self.events.owner(event)?).is_err() {
+            return Ok(());
+        }
         let stream = self.stream(stream)?;
         if self.streams.owner(stream)? != self.events.owner(event)? {
             return Err(Refusal::new(code::INVALID_HANDLE, "the event belongs to another context"));

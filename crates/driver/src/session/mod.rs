@@ -160,6 +160,7 @@ impl Session {
         if let Err(refusal) = &answer
             && ![BLOCKED, code::NOT_READY].contains(&refusal.code)
         {
+            self.contexts.is_fault_untold = false;
             self.shared.ledger().refused(&function, refusal);
         }
         answer
