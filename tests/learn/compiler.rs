@@ -65,9 +65,11 @@ fn a_failure_says_where_and_a_pass_is_remembered() {
 
     home.write(GUARD, &solution.replace("if i < n {", "if i < n { println!(\"I am {}\", i);"));
     assert_mentions(&light(&home, "check guard").finish().exits(0).stdout, &["I am 3"]);
+    let halo = "warplab-course/15_halo.rs";
+    home.write(halo, &format!("// For Monday.\n{}", home.read(halo)));
     let all = light(&home, "check --all").json(1);
-    let verdicts = [0, 1, 2].map(|index| all["exercises"][index]["verdict"].clone());
-    assert_eq!(verdicts, ["compile-error", "pass", "not-started"]);
+    let verdicts = [0, 1, 2, 14].map(|index| all["exercises"][index]["verdict"].clone());
+    assert_eq!(verdicts, ["compile-error", "pass", "not-started", "not-started"]);
     assert_eq!(home.status("guard"), "done");
 
     home.write(GUARD, &solution.replace("n: usize", "n: u32").replace("i < n", "i < n as usize"));

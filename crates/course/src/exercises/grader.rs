@@ -6,6 +6,7 @@
 
 use super::judge::{Build, Judgement, judge};
 use super::{CompiledSolution, Error, Exercise, Fingerprint, Reason, Verdict, panics};
+use crate::tokens;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -44,9 +45,10 @@ impl Grader {
         Self { compiler: Compiler::Light, ..self }
     }
 
-    /// Spends no time on a task that nobody has touched.
+    /// Spends no time on a task whose code nobody has touched.
     pub fn grade_if_started(&self, exercise: &Exercise, file: &Path) -> Result<Verdict, Error> {
-        if Fingerprint::of_file(file).is_some_and(|source| exercise.is_task(source)) {
+        let is_task = |text: String| tokens::same_code(&text, &exercise.task);
+        if file.is_file() && warplab_text::read(file).is_ok_and(is_task) {
             return Ok(Verdict::new(exercise, file, Reason::NotStarted));
         }
         self.grade(exercise, file)
