@@ -111,7 +111,7 @@ impl<'a> Debuggee<'a> {
             ));
         }
         self.arguments.notices.iter().for_each(|notice| render::note(notice));
-        let rerun = Rerun::new(self.launch, &self.arguments, self.global);
+        let rerun = self.launch.rerun(&self.arguments, self.global);
         let runs = Runs { rerun, ptx: &self.ptx, latest: Mutex::new(Ok(Observed::default())) };
         session(&self.program, &runs, self.points.clone());
         runs.latest().as_ref().map(|observed| !observed.has_errors()).map_err(Failure::clone)
@@ -139,7 +139,7 @@ impl Target for Runs<'_> {
     fn summary(&self) -> String {
         let mut page = Page::default();
         if let Ok(observed) = &mut *self.latest() {
-            self.rerun.explain_panics(&mut observed.findings, Some(self.ptx));
+            self.rerun.explain_panics(&mut observed.findings, || Some(self.ptx));
             let tally = if observed.checked {
                 findings::tally(&observed.findings)
             } else {

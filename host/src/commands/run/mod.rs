@@ -4,7 +4,7 @@ mod rerun;
 mod results;
 mod text;
 
-pub use rerun::Rerun;
+pub use rerun::{LateDebugBuild, Rerun};
 pub use results::{BufferReport, Comparison};
 
 use crate::arguments::{self, Arguments};
@@ -58,6 +58,12 @@ pub struct Args {
 impl Args {
     pub fn launch(&self) -> Launch {
         Launch { grid: self.grid, block: self.block, shared_bytes: self.shared }
+    }
+
+    pub fn rerun<'a>(&'a self, arguments: &'a Arguments, global: &Global) -> Rerun<'a> {
+        let mut rerun = Rerun::new(&self.kernel, self.launch(), arguments, global);
+        (rerun.registers, rerun.cooperative) = (self.registers, self.cooperative);
+        rerun
     }
 
     /// Whether a file is to be written or compared once the launch has ended.
@@ -141,7 +147,9 @@ pub fn launch(
     let debug_build = debugger.is_some().then(|| module.program());
     let mut observed = debugger.map_or_else(|| call.run(), |watcher| call.run_watched(watcher))?;
     if compiler == Some(Compiler::Light) {
-        Rerun::new(args, &arguments, global).explain_panics(&mut observed.findings, debug_build);
+        let late = LateDebugBuild::new(&args.path, args.compile.options());
+        args.rerun(&arguments, global)
+            .explain_panics(&mut observed.findings, || debug_build.or_else(|| late.get()));
     }
 
     let inputs: Vec<_> = args.arguments.specs.iter().filter_map(|spec| spec.path()).collect();

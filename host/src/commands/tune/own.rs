@@ -3,8 +3,9 @@
 use super::trial::Measured;
 use super::{Args, Subject};
 use crate::arguments::{self, Arguments, compare};
+use crate::commands::run::{LateDebugBuild, Rerun};
 use crate::failure::Failure;
-use crate::kernels::find::NamedKernel;
+use crate::kernels::find::{Compiler, NamedKernel};
 use crate::options::Global;
 use crate::parse;
 use warplab::internal::DeviceKind;
@@ -51,7 +52,9 @@ impl Options {
 
 pub struct Own<'a> {
     options: &'a Options,
+    global: &'a Global,
     named: NamedKernel,
+    debug_build: LateDebugBuild<'a>,
     arguments: Arguments,
     threads: Extent,
     first_block: Dim3,
@@ -60,7 +63,7 @@ pub struct Own<'a> {
 }
 
 impl<'a> Own<'a> {
-    pub fn new(args: &'a Args, global: &Global) -> Result<Self, Failure> {
+    pub fn new(args: &'a Args, global: &'a Global) -> Result<Self, Failure> {
         let options = &args.own;
         let (first_block, threads) = match (args.block, options.grid, args.size, &args.variant) {
             (.., Some(_)) => {
@@ -85,7 +88,17 @@ impl<'a> Own<'a> {
             named.kernel.check(Launch::new(grid, first_block))?;
         }
         let arguments = Arguments::read(&options.arguments)?;
-        Ok(Self { options, named, arguments, threads, first_block, reference: None })
+        let debug_build = LateDebugBuild::new(args.kernel[0].as_ref(), args.compile.options());
+        Ok(Self {
+            options,
+            global,
+            named,
+            debug_build,
+            arguments,
+            threads,
+            first_block,
+            reference: None,
+        })
     }
 
     fn launch(&self, block: Dim3) -> Result<Launch, Failure> {
@@ -161,7 +174,11 @@ impl Subject for Own<'_> {
             }
         }
         let call = self.named.kernel.call(launch, bound.parameters)?;
-        let observed = call.run()?;
+        let mut observed = call.run()?;
+        if self.named.compiler == Some(Compiler::Light) {
+            Rerun::new(self.named.kernel.name(), launch, &self.arguments, self.global)
+                .explain_panics(&mut observed.findings, || self.debug_build.get());
+        }
         let difference = self.difference(&buffers)?;
         let time = if difference.is_none() && observed.output.is_empty() {
             device.time(&[call])?
