@@ -40,12 +40,14 @@ def main() -> None:
     lines = enumerate(SOURCE.read_text().splitlines(), 1)
     line = next(number for number, text in lines if text.endswith("// stores"))
     script = [f"--break={line}", f"--block-idx={GRID - 1}", "--print=i"]
+    condition = [f"--break={line} if i == {THREADS - 1}", "--print=i"]
     plain, _ = measure([args.warplab, "run", *launch], args.runs)
-    stopped, output = measure([args.warplab, "debug", *launch, *script], args.runs)
-    if json.loads(output)["stops"][-1]["values"]["i"][-1] != THREADS - 1:
-        raise SystemExit("the last stop was not in the last thread")
-    print("| `run` | `debug`, to the last block | Target |\n|---|---|---|")
-    print(f"| {plain:.2f} s | {stopped:.2f} s | {TARGET_SECONDS} s |")
+    print(f"| Command | Time |\n|---|---|\n| `run` | {plain:.2f} s |")
+    for name, options in [("to the last block", script), ("by a condition", condition)]:
+        stopped, output = measure([args.warplab, "debug", *launch, *options], args.runs)
+        if json.loads(output)["stops"][-1]["values"]["i"][-1] != THREADS - 1:
+            raise SystemExit("the last stop was not in the last thread")
+        print(f"| `debug`, {name} | {stopped:.2f} s, of {TARGET_SECONDS} s allowed |")
 
 
 if __name__ == "__main__":

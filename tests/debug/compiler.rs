@@ -39,6 +39,32 @@ fn a_panic_gives_its_values_its_column_and_its_callers() {
 
 #[test]
 #[ignore = "needs the light compiler"]
+fn a_panic_speaks_at_each_shape_that_is_tuned() {
+    let mut tune = warplab(&format!("tune {KERNELS} {GATHER} --try 64"));
+    let trials = tune.env("WARPLAB_COMPILER", "light").json(1)["trials"].take();
+    for (trial, block) in [(0, 4), (1, 2)] {
+        let panic = &trials[trial]["findings"][0];
+        assert_eq!(panic["block"][0], block);
+        assert_eq!(
+            panic["detail"]["message"],
+            "index out of bounds: the len is 130 but the index is 130"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the light compiler"]
+fn a_kernel_with_slices_starts_on_its_first_statement_with_its_arguments() {
+    let first = line_of(KERNELS, "let i = thread::index_1d()");
+    let words = format!("debug {KERNELS} {}", GATHER.replace(":130=", ":2="));
+    let text = session(&words, &["next", "info args"]).finish().exits(0).stdout;
+    assert_mentions(&text, &[&format!("gather, at {KERNELS}:{first}\n")]);
+    assert!(text.ends_with("info args\nout = &out[0]\nvalues = [0, 1]\n"), "{text}");
+    assert!(!text.contains("#[kernel]"), "{text}");
+}
+
+#[test]
+#[ignore = "needs the light compiler"]
 fn only_a_checked_build_minds_overflow_and_debug_assertions() {
     for (launch, message) in [
         ("wraps --grid 1 --block 4 --arg u32:4=0", "attempt to subtract with overflow"),

@@ -48,6 +48,51 @@ fn ptx_with_no_variables_has_lines_registers_and_memory() {
 }
 
 #[test]
+fn a_condition_chooses_the_thread_that_stops() {
+    let line = line_of("tests/run/kernels.ptx", "st.global.f32 [%rd2], %f2");
+    let script = |test: &str| {
+        let mut command = warplab(SAXPY);
+        command.args(["--break", &format!("{line} if {test}")]);
+        command
+    };
+    let stops = script("%r0 % 30 == 5 && !(%f2 < 10.5)").json(0)["stops"].take();
+    let threads = stops.as_array().unwrap().iter().map(|it| json!([it["block"][0], it["lane"]]));
+    assert_eq!(threads.collect::<Value>(), json!([[0, 5], [1, 3]]));
+    for (test, answer) in [
+        ("%r0", "0 is not true or false"),
+        ("arg1[%r0 + 1] < 0", "no value in thread 7 of block 1: the index is 40"),
+        ("%r0 = 5", "cannot read `%r0 = 5`"),
+    ] {
+        assert_mentions(&script(test).fails_with("bad-input"), &[answer]);
+    }
+
+    let (narrowed, unknown) =
+        (format!("b {line} block 1 if %f2 > 70"), format!("b {line} if nothing"));
+    assert_mentions(
+        &session(SAXPY, &[&narrowed, "c", &unknown, "rc"]).finish().exits(0).stdout,
+        &[
+            "block 1, if %f2 > 70",
+            "Breakpoint 1\nthread 3 of block 1",
+            "Breakpoint 2: `nothing` has no value in thread 0 of block 0",
+        ],
+    );
+}
+
+#[test]
+fn a_count_repeats_a_command_until_something_else_stops_it() {
+    let last_stop = |commands: &[&str]| {
+        let text = session(SAXPY, commands).finish().exits(0).stdout;
+        text.rsplit("\nthread ").next().unwrap().to_owned()
+    };
+    assert_eq!(last_stop(&["next 3"]), last_stop(&["n", "n", "n"]));
+    assert_eq!(last_stop(&["s 5", "rs 2"]), last_stop(&["next 3"]));
+    assert_ne!(last_stop(&["next 2"]), last_stop(&["next 3"]));
+    assert_eq!(last_stop(&["watch arg3[0]", "next 1000"]), last_stop(&["watch arg3[0]", "c"]));
+    assert!(last_stop(&["watch arg3[0..40]", "continue 2"]).starts_with("0 of block 1"));
+    session(SAXPY, &["next 0"]).finish().exits(2);
+}
+
+#[test]
 fn going_back_undoes_a_write() {
     let commands = ["watch arg3[35]", "c", "who arg3[35]", "rs", "p arg3[35]", "who arg3[35]"];
     assert_mentions(

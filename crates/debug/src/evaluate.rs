@@ -169,8 +169,15 @@ impl View<'_> {
 
     fn evaluate(&self, expression: &Expression) -> Answer<Operand> {
         let number = |it: i128| Operand::Value(Value::Scalar(Scalar::Signed(16), it as u128));
+        let scalar = |kind, bits| Ok(Operand::Value(Value::Scalar(kind, bits)));
         Ok(Operand::Place(match expression {
             Expression::Number(value) => return Ok(number(*value)),
+            Expression::Float(value) => return scalar(Scalar::Float(8), value.to_bits().into()),
+            Expression::Bool(value) => return scalar(Scalar::Bool, (*value).into()),
+            Expression::Compare(..)
+            | Expression::Not(_)
+            | Expression::And(..)
+            | Expression::Or(..) => return scalar(Scalar::Bool, self.holds(expression)?.into()),
             Expression::Name(name) => return self.named(name),
             Expression::Arithmetic(left, operator, right) => {
                 let (left, right) = (self.integer(left)?, self.integer(right)?);

@@ -1,4 +1,4 @@
-//! The little of Rust that `print` takes: names, fields, indices, ranges, `len()`, `*` and integer sums.
+//! The little of Rust that `print` takes: names, fields, indices, ranges, `len()`, `*`, integer sums and comparisons.
 
 use crate::Answer;
 
@@ -7,6 +7,8 @@ const MOST_BYTES: usize = 200;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
     Number(i128),
+    Float(f64),
+    Bool(bool),
     /// A variable, a buffer or a `%register`.
     Name(String),
     Field(Box<Self>, String),
@@ -15,7 +17,31 @@ pub enum Expression {
     Deref(Box<Self>),
     Len(Box<Self>),
     Arithmetic(Box<Self>, char, Box<Self>),
+    Compare(Box<Self>, Relation, Box<Self>),
+    Not(Box<Self>),
+    And(Box<Self>, Box<Self>),
+    Or(Box<Self>, Box<Self>),
 }
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Relation {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+/// A mark comes before those that it starts with.
+const RELATIONS: [(&str, Relation); 6] = [
+    ("==", Relation::Equal),
+    ("!=", Relation::Unequal),
+    ("<=", Relation::AtMost),
+    ("<", Relation::Less),
+    (">=", Relation::AtLeast),
+    (">", Relation::Greater),
+];
 
 impl Expression {
     pub fn parse(text: &str) -> Answer<Self> {
@@ -23,9 +49,9 @@ impl Expression {
             return Err(format!("an expression has at most {MOST_BYTES} characters"));
         }
         let mut parser = Parser(text);
-        parser.sum().filter(|_| parser.0.trim().is_empty()).ok_or_else(|| {
+        parser.either().filter(|_| parser.0.trim().is_empty()).ok_or_else(|| {
             format!(
-                "cannot read `{text}`; write it like `total`, `p.x`, `*p`, `s[t - 1]` or `s[0..8]`"
+                "cannot read `{text}`; write it like `total`, `p.x`, `*p`, `s[t - 1]`, `s[0..8]` or `i == 5`"
             )
         })
     }
@@ -44,6 +70,24 @@ impl Parser<'_> {
         let end = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
         self.0 = &text[end..];
         (end > 0).then(|| text[..end].into())
+    }
+
+    fn either(&mut self) -> Option<Expression> {
+        let left = self.both()?;
+        Some(if self.eat("||") { Expression::Or(left.into(), self.either()?.into()) } else { left })
+    }
+
+    fn both(&mut self) -> Option<Expression> {
+        let left = self.comparison()?;
+        Some(if self.eat("&&") { Expression::And(left.into(), self.both()?.into()) } else { left })
+    }
+
+    fn comparison(&mut self) -> Option<Expression> {
+        let left = self.sum()?;
+        Some(match RELATIONS.into_iter().find(|(mark, _)| self.eat(mark)) {
+            Some((_, relation)) => Expression::Compare(left.into(), relation, self.sum()?.into()),
+            None => left,
+        })
     }
 
     fn sum(&mut self) -> Option<Expression> {
@@ -66,12 +110,14 @@ impl Parser<'_> {
         if self.eat("*") {
             return Some(Expression::Deref(self.prefixed()?.into()));
         }
+        if self.eat("!") {
+            return Some(Expression::Not(self.prefixed()?.into()));
+        }
         if self.eat("-") {
-            return Some(Expression::Arithmetic(
-                Expression::Number(0).into(),
-                '-',
-                self.prefixed()?.into(),
-            ));
+            return Some(match self.prefixed()? {
+                Expression::Float(number) => Expression::Float(-number),
+                other => Expression::Arithmetic(Expression::Number(0).into(), '-', other.into()),
+            });
         }
         let mut whole = self.atom()?;
         loop {
@@ -94,15 +140,55 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Option<Expression> {
         if self.eat("(") {
-            return self.sum().filter(|_| self.eat(")"));
+            return self.either().filter(|_| self.eat(")"));
         }
         if self.eat("%") {
             return Some(Expression::Name(format!("%{}", self.word()?)));
         }
         let word = self.word()?;
         match word.starts_with(|c: char| c.is_ascii_digit()) {
-            true => word.replace('_', "").parse().ok().map(Expression::Number),
-            false => Some(Expression::Name(word)),
+            true => self.number(word),
+            false => Some(word.parse().map_or(Expression::Name(word), Expression::Bool)),
         }
+    }
+
+    /// `text` is its first word, which ends at a point or at an exponent's sign.
+    fn number(&mut self, mut text: String) -> Option<Expression> {
+        if self.0.starts_with('.') && !self.0.starts_with("..") && self.eat(".") {
+            text = format!("{text}.{}", self.word().unwrap_or_default());
+        }
+        if text.ends_with(['e', 'E']) {
+            let sign = ["-", "+"].into_iter().find(|sign| self.eat(sign))?;
+            text = format!("{text}{sign}{}", self.word()?);
+        }
+        let text = text.replace('_', "");
+        match text.contains(['.', 'e', 'E']) {
+            true => text.parse().ok().map(Expression::Float),
+            false => text.parse().ok().map(Expression::Number),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn operators_bind_as_in_rust() {
+        for (bare, bracketed) in [
+            ("a || b && !c", "a || (b && (!c))"),
+            ("i % 2 == 0 && x[i] <= *p", "((i % 2) == 0) && (x[i] <= (*p))"),
+        ] {
+            assert_eq!(Expression::parse(bare).unwrap(), Expression::parse(bracketed).unwrap());
+        }
+        assert!(Expression::parse("0 < i < 5").is_err());
+    }
+
+    #[test]
+    fn a_point_makes_a_float_unless_it_starts_a_range() {
+        for (text, number) in [("0.5", 0.5), ("-2.", -2.0), ("1e3", 1e3), ("1_0.5e-1", 1.05)] {
+            assert_eq!(Expression::parse(text), Ok(Expression::Float(number)));
+        }
+        assert!(matches!(Expression::parse("s[0..8]"), Ok(Expression::Range(..))));
     }
 }

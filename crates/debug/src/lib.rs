@@ -8,6 +8,7 @@
 //! the pause, and read the interpreter's own state through a `view`.
 #![forbid(unsafe_code)]
 
+mod condition;
 mod console;
 pub mod dap;
 mod dwarf;

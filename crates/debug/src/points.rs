@@ -1,5 +1,6 @@
 //! Breakpoints and watchpoints, and the reasons to stop.
 
+use crate::condition::Condition;
 use crate::evaluate::Place;
 use crate::expression::Expression;
 use crate::panics::Panic;
@@ -70,11 +71,22 @@ impl Filter {
         self.within(launch)
     }
 
-    /// The first thread of these that it lets through.
-    pub(crate) fn first(self, block: Dim3, warp: u32, lanes: Mask) -> Option<u32> {
+    /// Whether a text starts as those that [`Self::narrowed`] takes, and so is no expression.
+    pub(crate) fn starts(text: &str) -> bool {
+        let mut words = text.split_whitespace();
+        matches!(words.next(), Some("block" | "warp" | "lane" | "thread"))
+            && words.next().is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    /// The threads of these that it lets through.
+    fn threads(self, block: Dim3, warp: u32, lanes: Mask) -> impl Iterator<Item = u32> {
         let lanes = lanes & self.lane.map_or(Mask::MAX, |lane| 1 << lane);
         let fits = self.block.is_none_or(|it| it == block) && self.warp.is_none_or(|it| it == warp);
-        (fits && lanes != 0).then(|| warp * WARP_SIZE + lanes.trailing_zeros())
+        lanes_of(if fits { lanes } else { 0 }).map(move |lane| warp * WARP_SIZE + lane as u32)
+    }
+
+    pub(crate) fn first(self, block: Dim3, warp: u32, lanes: Mask) -> Option<u32> {
+        self.threads(block, warp, lanes).next()
     }
 }
 
@@ -131,7 +143,7 @@ impl Watched {
 
 #[derive(Clone)]
 pub(crate) enum Trigger {
-    Line(Line),
+    Line(Line, Option<Condition>),
     Write(Watched),
     /// An element that is looked for on each line, until one has its names in scope; with the
     /// latest reason why not.
@@ -164,7 +176,8 @@ impl Points {
     ) -> Answer<Self> {
         let mut points = Self { filter, ..Self::default() };
         for line in lines {
-            points.add(Trigger::Line(program.locate(line, None)?), filter);
+            let (line, condition) = Condition::split_from(line)?;
+            points.add(Trigger::Line(program.locate(line, None)?, condition), filter);
         }
         for element in elements {
             Expression::parse(element)?;
@@ -188,6 +201,8 @@ pub(crate) enum Reason {
     ThreadEnded,
     Interrupted,
     Breakpoint(u32),
+    /// A breakpoint's condition has no value, for this reason.
+    Undecided(u32, String),
     Written(u32, Watched),
     Finding(String),
     /// The launch's last moment.
@@ -237,8 +252,13 @@ impl Lookout {
         for Point { number, trigger, filter } in &mut points.all {
             let Some(thread) = filter.first(moment.block, warp, lanes) else { continue };
             match trigger {
-                Trigger::Line(own) if *own == line => {
+                Trigger::Line(own, None) if *own == line => {
                     hits.push(Hit { reason: Reason::Breakpoint(*number), thread });
+                }
+                Trigger::Line(own, Some(condition)) if *own == line => {
+                    let threads = filter.threads(moment.block, warp, lanes);
+                    let views = threads.map(|thread| View { program, moment, thread, frame: 0 });
+                    hits.extend(conditional_hit(*number, condition, views));
                 }
                 Trigger::Pending(text, why)
                     if *self.first_block.get_or_insert(moment.block) == moment.block =>
@@ -283,6 +303,26 @@ impl Lookout {
     }
 }
 
+/// The first thread in which the condition holds, or else the first in which it has no value.
+fn conditional_hit<'a>(
+    number: u32,
+    condition: &Condition,
+    views: impl Iterator<Item = View<'a>>,
+) -> Option<Hit> {
+    let mut undecided = None;
+    for view @ View { thread, .. } in views {
+        match view.holds(&condition.expression) {
+            Ok(true) => return Some(Hit { reason: Reason::Breakpoint(number), thread }),
+            Err(why) if undecided.is_none() => {
+                let why = format!("`{}` has no value in {}: {why}", condition.text, view.who());
+                undecided = Some(Hit { reason: Reason::Undecided(number, why), thread });
+            }
+            _ => {}
+        }
+    }
+    undecided
+}
+
 impl Reason {
     /// A line or two on why the launch stands here. `None` after a plain step.
     pub fn described(&self, view: &View) -> Option<String> {
@@ -292,6 +332,7 @@ impl Reason {
             Self::ThreadEnded => "The thread has ended".into(),
             Self::Interrupted => "Paused".into(),
             Self::Breakpoint(number) => format!("Breakpoint {number}"),
+            Self::Undecided(number, why) => format!("Breakpoint {number}: {why}"),
             Self::Written(number, watched) => {
                 format!("Watchpoint {number}: {} = {}", watched.text, view.read(watched.place))
             }

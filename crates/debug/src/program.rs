@@ -20,6 +20,17 @@ pub struct SourceFile {
     pub text: String,
 }
 
+impl SourceFile {
+    fn line(&self, number: u32) -> Option<&str> {
+        self.text.lines().nth(number.checked_sub(1)? as usize)
+    }
+
+    fn is_attribute(&self, line: u32) -> bool {
+        let code = self.line(line).and_then(|text| text.split("//").next()).unwrap_or("").trim();
+        code.starts_with("#[") && code.ends_with(']')
+    }
+}
+
 pub struct Program {
     /// To be loaded in place of the module that it was made from.
     pub module: Arc<Module>,
@@ -53,11 +64,15 @@ impl Program {
         let (mut module, functions) = (module.clone(), module.reach(kernel).functions);
         let has_lines =
             module.functions[kernel].body.iter().any(|it| it.instructions[0].source.is_some());
+        let file = |name: &String| {
+            open(name).unwrap_or(SourceFile { path: name.clone(), text: String::new() })
+        };
+        let files = if has_lines { module.files.iter().map(file).collect() } else { vec![ptx] };
         let mut starts = vec![Vec::new(); module.functions.len()];
         for &index in &functions {
             let Some(body) = &mut module.functions[index].body else { continue };
             starts[index] = match has_lines {
-                true => flow::line_starts(body),
+                true => without_attributes(flow::line_starts(body), body, &files),
                 false => flow::ptx_line_starts(body),
             };
             if !has_lines {
@@ -65,10 +80,6 @@ impl Program {
             }
             ask_for_pauses(body, &starts[index], index == kernel);
         }
-        let file = |name: &String| {
-            open(name).unwrap_or(SourceFile { path: name.clone(), text: String::new() })
-        };
-        let files = if has_lines { module.files.iter().map(file).collect() } else { vec![ptx] };
         if !has_lines {
             module.files.clear();
         }
@@ -125,7 +136,7 @@ impl Program {
     }
 
     pub(crate) fn text(&self, (file, line): Line) -> Option<&str> {
-        self.files[file].text.lines().nth(line.checked_sub(1)? as usize)
+        self.files[file].line(line)
     }
 
     /// The line that `12`, `scan.rs:12` or a function's name means. A bare number is in `file`, or
@@ -188,6 +199,21 @@ impl Program {
         let starts = self.starts[function].iter().enumerate().filter(|(_, start)| start.is_some());
         starts.filter_map(move |(instruction, _)| self.line(Origin { function, instruction }))
     }
+}
+
+/// `#[kernel]` puts slices together on its own line, which is no code of the user's.
+fn without_attributes(
+    mut starts: Vec<Option<Start>>,
+    body: &Body,
+    files: &[SourceFile],
+) -> Vec<Option<Start>> {
+    for (start, instruction) in starts.iter_mut().zip(&body.instructions) {
+        let Some(at) = instruction.source.filter(|_| start.is_some()) else { continue };
+        if files.get(at.file as usize).is_some_and(|file| file.is_attribute(at.line)) {
+            *start = None;
+        }
+    }
+    starts
 }
 
 /// Before each line, each trap and the kernel's end; and after each access that others could see.

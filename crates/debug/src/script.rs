@@ -47,6 +47,8 @@ fn as_map<S: Serializer>(values: &[(String, Row)], serializer: S) -> Result<S::O
 struct Recorder<'p> {
     program: &'p Program,
     points: Points,
+    /// Why a breakpoint's condition first had no value.
+    undecided: Option<String>,
     lookout: Lookout,
     prints: Vec<Print>,
     recorded: Recorded,
@@ -74,7 +76,7 @@ impl<'p> Script<'p> {
         let (lookout, recorded) = Default::default();
         Ok(Self(Timeline::new(
             program,
-            Recorder { program, points, lookout, prints: parsed, recorded },
+            Recorder { program, points, undecided: None, lookout, prints: parsed, recorded },
         )))
     }
 
@@ -82,9 +84,10 @@ impl<'p> Script<'p> {
         &mut self.0
     }
 
-    /// Fails if something to print or to watch was found nowhere.
+    /// Fails if something to print or to watch was found nowhere, or a condition had no value.
     pub fn finish(self) -> Answer<Recorded> {
-        let Recorder { points, prints, recorded, .. } = self.0.into_listener();
+        let Recorder { points, undecided, prints, recorded, .. } = self.0.into_listener();
+        undecided.map_or(Ok(()), Err)?;
         for point in points.all {
             if let Trigger::Pending(_, Some(why)) = point.trigger {
                 return Err(why);
@@ -132,6 +135,10 @@ impl Listener for Recorder<'_> {
         let counts =
             |hit: &Hit| self.points.all.is_empty() || !matches!(hit.reason, Reason::Finding(_));
         match hits.into_iter().find(counts) {
+            Some(Hit { reason: Reason::Undecided(_, why), .. }) => {
+                self.undecided = Some(why);
+                self.points.all.clear();
+            }
             Some(hit) if self.recorded.stops.len() < MOST_STOPS => self.record(moment, hit),
             Some(_) => self.recorded.stops_left_out += 1,
             None => {}

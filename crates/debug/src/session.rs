@@ -150,7 +150,9 @@ impl Driver<'_> {
             Goal::Stride(stride) => {
                 let is_own = stride.is_among(moment.block, moment.paused.at());
                 let counts = |hit: &Hit| match hit.reason {
-                    Reason::Breakpoint(_) => is_own && stride.ends_at(moment).is_none(),
+                    Reason::Breakpoint(_) | Reason::Undecided(..) => {
+                        is_own && stride.ends_at(moment).is_none()
+                    }
                     _ => true,
                 };
                 return hits.into_iter().find(counts).or(stride.ends_at(moment));

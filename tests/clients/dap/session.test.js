@@ -78,6 +78,14 @@ test("a session stops in one block, shows its warps, and steps both ways", patie
   assert.equal(code, 0);
 });
 
+test("a condition may test the kernel's variables", patient, async (context) => {
+  const client = new Client(context);
+  await client.open(scan(100));
+  await client.setBreakpointsRequest({ source, breakpoints: [{ line: 14, condition: "i == 70 && d > 2" }] });
+  const { frame } = await client.go("configurationDone");
+  assert.deepEqual([await client.value("t", frame), await client.value("d", frame)], ["6", "4"]);
+});
+
 test("a finding is an exception", patient, async (context) => {
   const client = new Client(context);
   await client.open(scan(101));

@@ -7,19 +7,19 @@ const COMMANDS: [[&str; 4]; 29] = [
     [
         "break",
         "b",
-        "LINE [WHO]",
-        "Stop at a line, FILE:LINE or function. WHO is `block 3 warp 1 lane 4` or `thread 5`",
+        "LINE [WHO] [if TEST]",
+        "Stop at a line, FILE:LINE or function. WHO is `block 3 warp 1 lane 4` or `thread 5`; a TEST is like `i == 5`",
     ],
     ["watch", "", "ELEMENT", "Stop when an element of global or shared memory is written"],
     ["delete", "d", "[NUMBER]", "Remove a breakpoint or a watchpoint, or all"],
     ["run", "r", "", "Start the launch again"],
-    ["continue", "c", "", "Go on to the next breakpoint, watchpoint or finding"],
-    ["step", "s", "", "Go to this thread's next line, into calls"],
-    ["next", "n", "", "The same, over calls"],
+    ["continue", "c", "[TIMES]", "Go on to the next breakpoint, watchpoint or finding"],
+    ["step", "s", "[TIMES]", "Go to this thread's next line, into calls"],
+    ["next", "n", "[TIMES]", "The same, over calls"],
     ["finish", "fin", "", "Go on to the caller's next line"],
-    ["reverse-continue", "rc", "", "Go back to the last breakpoint, watchpoint or finding"],
-    ["reverse-step", "rs", "", "Go back to this thread's last line, into calls"],
-    ["reverse-next", "rn", "", "The same, over calls"],
+    ["reverse-continue", "rc", "[TIMES]", "Go back to the last breakpoint, watchpoint or finding"],
+    ["reverse-step", "rs", "[TIMES]", "Go back to this thread's last line, into calls"],
+    ["reverse-next", "rn", "[TIMES]", "The same, over calls"],
     ["reverse-finish", "", "", "Go back to the line that made this call"],
     [
         "print",
@@ -30,7 +30,7 @@ const COMMANDS: [[&str; 4]; 29] = [
     ["lanes", "", "EXPRESSION, ...", "Show values across the warp; - is an inactive lane"],
     ["display", "", "[EXPRESSION, ...]", "Do `lanes` at every stop; with nothing, no longer"],
     ["who", "", "ELEMENT", "List the threads that have written an element, with line and value"],
-    ["info", "i", "WHAT", "Show the locals, registers, memory, warps or breakpoints"],
+    ["info", "i", "WHAT", "Show the locals, args, registers, memory, warps or breakpoints"],
     ["backtrace", "bt", "", "Show the calls that led here"],
     ["where", "", "", "The same"],
     ["frame", "f", "[NUMBER]", "Choose one of those calls"],
@@ -45,7 +45,8 @@ const COMMANDS: [[&str; 4]; 29] = [
     ["quit", "q", "", "Leave"],
 ];
 
-pub const TOPICS: [&str; 6] = ["locals", "registers", "memory", "warps", "threads", "breakpoints"];
+pub const TOPICS: [&str; 7] =
+    ["locals", "args", "registers", "memory", "warps", "threads", "breakpoints"];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|command| command[0])
@@ -73,7 +74,7 @@ pub fn find(word: &str, arguments: &str) -> Answer<&'static str> {
 
 pub fn help() -> String {
     let line = |&[name, short, takes, does]: &[&str; 4]| {
-        format!("{short:>3}  {:26}{does}\n", format!("{name} {takes}"))
+        format!("{short:>3}  {:28}{does}\n", format!("{name} {takes}"))
     };
     COMMANDS.iter().map(line).collect()
 }

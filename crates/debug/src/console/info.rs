@@ -11,12 +11,13 @@ const LINES_AROUND: u32 = 5;
 
 pub fn info(view: &View, points: &Points, topic: &str) -> Answer<String> {
     let lines: Vec<String> = match TOPICS.into_iter().find(|it| it.starts_with(topic)) {
-        Some("locals") => {
+        Some(topic @ ("locals" | "args")) => {
             let frame = view.chosen_frame()?;
             let value =
                 |it| view.variable(frame, it).map_or_else(Value::Unavailable, |at| view.read(at));
             view.variables(frame)
                 .into_iter()
+                .filter(|it| topic == "locals" || it.0.is_parameter)
                 .map(|it| format!("{} = {}", it.0.name, value(it)))
                 .collect()
         }
@@ -67,8 +68,9 @@ fn groups(view: &View, warp: u32) -> Vec<String> {
 
 pub fn point(view: &View, Point { number, trigger, filter }: &Point) -> String {
     match trigger {
-        Trigger::Line(line) => {
-            format!("Breakpoint {number} at {}{filter}", view.program.place(*line))
+        Trigger::Line(line, condition) => {
+            let when = condition.as_ref().map(|it| format!(", if {}", it.text)).unwrap_or_default();
+            format!("Breakpoint {number} at {}{filter}{when}", view.program.place(*line))
         }
         Trigger::Write(watched) => format!("Watchpoint {number} on {}{filter}", watched.text),
         Trigger::Pending(text, _) => {

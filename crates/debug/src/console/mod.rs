@@ -3,6 +3,7 @@
 mod commands;
 mod info;
 
+use crate::condition::Condition;
 use crate::expression::Expression;
 use crate::points::{Filter, Reason, Trigger, Watched};
 use crate::session::{Frontend, Resume, Stop, Stride};
@@ -10,6 +11,7 @@ use crate::value::Value;
 use crate::view::View;
 use crate::{Answer, report};
 use warplab_grid::WARP_SIZE;
+use warplab_grid::parse::count_u32;
 
 /// Where the commands come from, and where the answers go.
 pub trait Terminal: Send {
@@ -34,6 +36,8 @@ pub struct Console<T> {
 #[derive(Default)]
 pub(crate) struct Interpreter {
     displayed: Vec<(String, Expression)>,
+    /// A command such as `next 3`, and how many more times it is to be done.
+    unfinished: Option<(&'static str, u32)>,
 }
 
 pub(crate) enum Outcome {
@@ -49,6 +53,9 @@ impl<T> Console<T> {
 
 impl<T: Terminal> Frontend for Console<T> {
     fn stopped(&mut self, stop: &mut Stop) -> Resume {
+        if let Some(resume) = self.interpreter.go_on(stop) {
+            return resume;
+        }
         self.terminal.write(&self.interpreter.situation(&stop.view, &stop.reason));
         let commands: Vec<_> = commands::names().collect();
         while let Some(typed) = self.terminal.read(&commands, &names(&stop.view)) {
@@ -89,6 +96,24 @@ fn names(view: &View) -> Vec<String> {
 impl Interpreter {
     fn situation(&self, view: &View, reason: &Reason) -> String {
         report::heading(view, reason) + &table(view, &self.displayed, None)
+    }
+
+    /// The next of a command's several times, unless something else has stopped the launch.
+    pub(crate) fn go_on(&mut self, stop: &Stop) -> Option<Resume> {
+        let (command, times) = self.unfinished.take().filter(|&(_, times)| times > 0)?;
+        match (&stop.reason, command.ends_with("continue")) {
+            (Reason::Step, false) | (Reason::Breakpoint(_) | Reason::Written(..), true) => {
+                self.several_times(stop, command, times).ok()
+            }
+            _ => None,
+        }
+    }
+
+    fn several_times(&mut self, stop: &Stop, command: &'static str, times: u32) -> Answer<Resume> {
+        let more = times.checked_sub(1).ok_or("give a number of times from 1 up")?;
+        let resume = resume(stop, command)?;
+        self.unfinished = Some((command, more));
+        Ok(resume)
     }
 
     pub(crate) fn is_command(line: &str) -> bool {
@@ -132,10 +157,11 @@ impl Interpreter {
             "list" => info::list(&view, rest)?,
             "help" => commands::help(),
             "break" => {
+                let (rest, condition) = Condition::split_from(rest)?;
                 let (place, who) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
                 let line =
                     view.program.locate(place, view.chosen_frame().ok().map(|it| it.line.0))?;
-                add(stop, Trigger::Line(line), stop.points.filter.narrowed(who, launch)?)
+                add(stop, Trigger::Line(line, condition), stop.points.filter.narrowed(who, launch)?)
             }
             "watch" => add(stop, Trigger::Write(Watched::new(&view, rest)?), Filter::default()),
             "delete" => {
@@ -152,22 +178,24 @@ impl Interpreter {
                 stop.view = chosen(view, name, rest)?;
                 self.situation(&stop.view, &Reason::Step)
             }
-            name => return resume(stop, name, rest).map(Outcome::Resume),
+            "block" => {
+                let block = Filter::default().narrowed(&format!("block {rest}"), launch)?.block;
+                return Ok(Outcome::Resume(Resume::Block(block.unwrap_or(view.moment.block))));
+            }
+            name => {
+                let times = if rest.is_empty() { 1 } else { count_u32(rest)? };
+                return self.several_times(stop, name, times).map(Outcome::Resume);
+            }
         };
         Ok(Outcome::Said(said))
     }
 }
 
-fn resume(stop: &Stop, command: &str, rest: &str) -> Answer<Resume> {
+fn resume(stop: &Stop, command: &str) -> Answer<Resume> {
     let (view, forwards) = (&stop.view, command.trim_start_matches("reverse-"));
     let stride = match forwards {
         "run" => return Ok(Resume::Run),
         "quit" => return Ok(Resume::Quit),
-        "block" => {
-            let launch = view.moment.paused.info().launch;
-            let block = Filter::default().narrowed(&format!("block {rest}"), launch)?.block;
-            return Ok(Resume::Block(block.unwrap_or(view.moment.block)));
-        }
         "step" => Some(Stride::through_calls(view)),
         "next" => Some(Stride::over_calls(view)),
         "finish" => Some(Stride::out_of_call(view)?),

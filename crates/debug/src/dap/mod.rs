@@ -4,9 +4,10 @@
 mod variables;
 mod wire;
 
+use crate::condition::Condition;
 use crate::console::{Interpreter, Outcome};
 use crate::expression::Expression;
-use crate::points::{Reason, Trigger};
+use crate::points::{Filter, Reason, Trigger};
 use crate::program::Program;
 use crate::session::{self, Frontend, Resume, Stop, Stride, Target};
 use crate::view::View;
@@ -105,12 +106,14 @@ impl Adapter {
             Reason::Start => ("entry", None),
             Reason::Step | Reason::ThreadEnded | Reason::End => ("step", None),
             Reason::Interrupted => ("pause", None),
-            Reason::Breakpoint(number) => ("breakpoint", Some(number)),
+            Reason::Breakpoint(number) | Reason::Undecided(number, _) => {
+                ("breakpoint", Some(number))
+            }
             Reason::Written(number, _) => ("data breakpoint", Some(number)),
             Reason::Finding(_) => ("exception", None),
         };
         let text = stop.reason.described(&stop.view).unwrap_or_default();
-        if matches!(stop.reason, Reason::Finding(_) | Reason::Written(..)) {
+        if matches!(stop.reason, Reason::Finding(_) | Reason::Written(..) | Reason::Undecided(..)) {
             self.say(&format!("{text}\n"));
         }
         let (thread, hits) = (stop.view.warp() + 1, Vec::from_iter(hit));
@@ -198,24 +201,21 @@ impl Adapter {
         json!({ "stackFrames": described.collect::<Vec<_>>(), "totalFrames": frames.len() })
     }
 
-    /// A condition chooses threads, as in `block 3 lane 0`.
     fn set_breakpoints(&self, stop: &mut Stop, arguments: &Value) -> Value {
         let (program, launch) = (stop.view.program, stop.view.moment.paused.info().launch);
         let source = &arguments["source"];
         let file = program.file(source["path"].as_str().or(source["name"].as_str()).unwrap_or("?"));
         stop.points
             .all
-            .retain(|it| !matches!(it.trigger, Trigger::Line(line) if Ok(line.0) == file));
+            .retain(|it| !matches!(it.trigger, Trigger::Line(line, _) if Ok(line.0) == file));
         let set = |wanted: &Value| {
             let mut add = || {
                 let line = wanted["line"].as_u64().unwrap_or(0).saturating_add(1 - self.firsts[0]);
                 let line =
                     program.with_code((file.clone()?, line.try_into().unwrap_or(u32::MAX)))?;
-                let filter = stop
-                    .points
-                    .filter
-                    .narrowed(wanted["condition"].as_str().unwrap_or(""), launch)?;
-                Ok(stop.points.add(Trigger::Line(line), filter))
+                let (who, condition) = condition(wanted["condition"].as_str().unwrap_or(""))?;
+                let filter = stop.points.filter.narrowed(who, launch)?;
+                Ok(stop.points.add(Trigger::Line(line, condition), filter))
             };
             let mut breakpoint = verdict(add());
             breakpoint["line"] = wanted["line"].clone();
@@ -262,6 +262,9 @@ impl Adapter {
 
 impl Frontend for Adapter {
     fn stopped(&mut self, stop: &mut Stop) -> Resume {
+        if let Some(resume) = self.interpreter.go_on(stop) {
+            return resume;
+        }
         self.tree = Tree::default();
         match self.launch.take() {
             None => self.announce(stop),
@@ -313,6 +316,16 @@ fn chosen<'a>(stopped: &View<'a>, arguments: &Value) -> Answer<View<'a>> {
         _ if warp >= stopped.warps() => Err(format!("there is no warp {warp}")),
         _ if warp == stopped.warp() => Ok(View { frame, ..*stopped }),
         _ => Ok(View { frame, ..stopped.of_warp(warp) }),
+    }
+}
+
+/// An editor's condition chooses threads, as in `block 3 lane 0`; or is a test, which needs no `if`.
+fn condition(text: &str) -> Answer<(&str, Option<Condition>)> {
+    match Condition::split_from(text.trim())? {
+        (test, None) if !test.is_empty() && !Filter::starts(test) => {
+            Ok(("", Some(Condition::parse(test)?)))
+        }
+        parts => Ok(parts),
     }
 }
 

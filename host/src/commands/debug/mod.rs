@@ -23,7 +23,7 @@ use warplab_grid::Dim3;
 pub struct Args {
     #[command(flatten)]
     launch: MaybeLaunch,
-    /// Stop at this line, FILE:LINE or function
+    /// Stop at this line, FILE:LINE or function; "18 if i == 130" stops only where that holds
     #[arg(long = "break", value_name = "LINE")]
     breaks: Vec<String>,
     /// Stop when this element is written, as in x[5]
