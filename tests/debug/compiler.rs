@@ -59,8 +59,20 @@ fn a_kernel_with_slices_starts_on_its_first_statement_with_its_arguments() {
     let words = format!("debug {KERNELS} {}", GATHER.replace(":130=", ":2="));
     let text = session(&words, &["next", "info args"]).finish().exits(0).stdout;
     assert_mentions(&text, &[&format!("gather, at {KERNELS}:{first}\n")]);
-    assert!(text.ends_with("info args\nout = &out[0]\nvalues = [0, 1]\n"), "{text}");
+    assert!(text.ends_with("info args\nvalues = [0, 1]\nout = &out[0]\n"), "{text}");
     assert!(!text.contains("#[kernel]"), "{text}");
+}
+
+#[test]
+#[ignore = "needs the light compiler"]
+fn a_shadowed_argument_is_listed_and_no_local_is() {
+    let words = format!(
+        "debug {KERNELS} shadows --grid 1 --block 1 --arg slice:u32:1=9 --arg u32=1 \
+         --arg slice:u32:2=iota --break {}",
+        line("shadowed")
+    );
+    let text = session(&words, &["c", "info args"]).finish().exits(0).stdout;
+    assert!(text.ends_with("info args\nn = 1\nvalues = [0, 1]\n"), "{text}");
 }
 
 #[test]

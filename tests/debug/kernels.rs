@@ -91,3 +91,10 @@ pub unsafe fn totals(values: &[f32], pairs: *mut Pair) {
     let mine = pairs.add(t);
     (*mine).weights = [first + half, sum]; // totals
 }
+
+#[kernel]
+pub unsafe fn shadows(_: &[u32], n: u32, values: &[u32]) {
+    let values = &values[1..];
+    let n = n + 1;
+    core::hint::black_box((values, n)); // shadowed
+}

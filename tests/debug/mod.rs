@@ -79,6 +79,27 @@ fn a_condition_chooses_the_thread_that_stops() {
 }
 
 #[test]
+fn no_breakpoint_hides_another_on_its_line() {
+    let line = line_of("tests/run/kernels.ptx", "st.global.f32 [%rd2], %f2");
+    let with_breaks = |mut command: Command, breaks: &[&str]| {
+        command.args(breaks.iter().map(|words| format!("--break={line} {words}")));
+        command
+    };
+    let breaks = ["if %r0 == 5", "block 0 lane 7", "block 0 lane 5"];
+    let stops = with_breaks(warplab(SAXPY), &breaks).json(0)["stops"].take();
+    let lanes = stops.as_array().unwrap().iter().map(|stop| stop["lane"].clone());
+    assert_eq!(lanes.collect::<Value>(), json!([5, 7]));
+    assert_mentions(
+        &with_breaks(session(SAXPY, &["c", "c", "c"]), &breaks).finish().exits(0).stdout,
+        &["Breakpoint 1\nthread 5 of", "Breakpoint 2\nthread 7 of", "The launch has ended"],
+    );
+    with_breaks(warplab(SAXPY), &["", "if nothing"]).fails_with("bad-input");
+
+    let stepped = with_breaks(session(SAXPY, &["lane 3", "next 1000"]), &[""]).finish().stdout;
+    assert_mentions(&stepped, &["Breakpoint 1\nthread 3 of block 0"]);
+}
+
+#[test]
 fn a_count_repeats_a_command_until_something_else_stops_it() {
     let last_stop = |commands: &[&str]| {
         let text = session(SAXPY, commands).finish().exits(0).stdout;

@@ -16,7 +16,8 @@ pub struct Condition {
 
 impl Condition {
     pub fn parse(text: &str) -> Answer<Self> {
-        let text = text.trim();
+        let text = Some(text.trim()).filter(|text| !text.is_empty());
+        let text = text.ok_or("write a test after `if`, as in `if i == 5`")?;
         Ok(Self { text: text.into(), expression: Expression::parse(text)? })
     }
 
@@ -40,7 +41,9 @@ impl View<'_> {
             Expression::And(left, right) => self.holds(left)? && self.holds(right)?,
             Expression::Or(left, right) => self.holds(left)? || self.holds(right)?,
             Expression::Compare(left, relation, right) => {
-                relates(order(&self.print(left)?, &self.print(right)?)?, *relation)
+                let (one, other) = (self.print(left)?, self.print(right)?);
+                let sides = (typed(left, one.clone(), &other), typed(right, other, &one));
+                relates(order(&sides.0, &sides.1)?, *relation)
             }
             _ => match self.print(expression)? {
                 Value::Scalar(Scalar::Bool, bits) => bits != 0,
@@ -73,7 +76,7 @@ fn order(left: &Value, right: &Value) -> Answer<Option<Ordering>> {
         return Ok(Some((*left != 0).cmp(&(*right != 0))));
     }
     match real(left).zip(real(right)) {
-        Some((one, other)) => Ok(rounded(one, right).partial_cmp(&rounded(other, left))),
+        Some((one, other)) => Ok(one.partial_cmp(&other)),
         None => Err(format!("cannot compare {left} with {right}")),
     }
 }
@@ -89,12 +92,15 @@ fn real(value: &Value) -> Option<f64> {
 }
 
 /// As in Rust, a literal takes the other side's type, so that `x == 0.1` holds of an `f32` 0.1.
-fn rounded(number: f64, like: &Value) -> f64 {
-    match like {
-        Value::Scalar(Scalar::Float(2), _) => f16::from_f64(number).into(),
-        Value::Scalar(Scalar::Float(4), _) => (number as f32).into(),
-        Value::Scalar(Scalar::BFloat, _) => bf16::from_f64(number).into(),
-        _ => number,
+fn typed(side: &Expression, value: Value, other: &Value) -> Value {
+    let (&Expression::Float(number), &Value::Scalar(scalar, _)) = (side, other) else {
+        return value;
+    };
+    match scalar {
+        Scalar::Float(2) => Value::Scalar(scalar, f16::from_f64(number).to_bits().into()),
+        Scalar::Float(4) => Value::Scalar(scalar, (number as f32).to_bits().into()),
+        Scalar::BFloat => Value::Scalar(scalar, bf16::from_f64(number).to_bits().into()),
+        _ => value,
     }
 }
 
@@ -105,12 +111,17 @@ mod tests {
     #[test]
     fn numbers_compare_as_in_rust() {
         let single = |it: f32| Value::Scalar(Scalar::Float(4), it.to_bits().into());
-        let literal = |it: f64| Value::Scalar(Scalar::Float(8), it.to_bits().into());
+        let double = |it: f64| Value::Scalar(Scalar::Float(8), it.to_bits().into());
         let whole = |it: u64| Value::Scalar(Scalar::Unsigned(8), it.into());
         let minus_one = Value::Scalar(Scalar::Signed(4), u32::MAX.into());
         for (left, right, expected) in [
-            (single(0.1), literal(0.1), Some(Ordering::Equal)),
-            (literal(0.1), single(0.1), Some(Ordering::Equal)),
+            (single(0.1), double(0.1), Some(Ordering::Greater)),
+            (
+                typed(&Expression::Float(0.1), double(0.1), &single(1.0)),
+                single(0.1),
+                Some(Ordering::Equal),
+            ),
+            (whole(16_777_217), single(16_777_216.0), Some(Ordering::Greater)),
             (single(2.5), whole(2), Some(Ordering::Greater)),
             (whole(u64::MAX - 1), whole(u64::MAX), Some(Ordering::Less)),
             (minus_one, whole(0), Some(Ordering::Less)),

@@ -157,6 +157,13 @@ pub(crate) struct Point {
     pub filter: Filter,
 }
 
+impl Point {
+    /// Whether it stops a warp for one lane's sake.
+    pub fn chooses_a_lane(&self) -> bool {
+        self.filter.lane.is_some() || matches!(self.trigger, Trigger::Line(_, Some(_)))
+    }
+}
+
 /// Where a launch is to stop.
 #[derive(Clone, Default)]
 pub struct Points {
@@ -170,20 +177,49 @@ impl Points {
     /// From the command line's lines and elements.
     pub fn new(
         program: &Program,
+        launch: Launch,
         filter: Filter,
         lines: &[String],
         elements: &[String],
     ) -> Answer<Self> {
         let mut points = Self { filter, ..Self::default() };
         for line in lines {
-            let (line, condition) = Condition::split_from(line)?;
-            points.add(Trigger::Line(program.locate(line, None)?, condition), filter);
+            let (trigger, filter) = points.breakpoint(program, launch, None, line)?;
+            points.add(trigger, filter);
         }
         for element in elements {
             Expression::parse(element)?;
             points.add(Trigger::Pending(element.clone(), None), filter);
         }
         Ok(points)
+    }
+
+    /// From words such as `scan.rs:12 block 3 if i == 5`. A bare number is a line of `file`.
+    pub(crate) fn breakpoint(
+        &self,
+        program: &Program,
+        launch: Launch,
+        file: Option<usize>,
+        text: &str,
+    ) -> Answer<(Trigger, Filter)> {
+        let (text, condition) = Condition::split_from(text)?;
+        if text.is_empty() {
+            return Err("say where to stop, as in `12 if i == 5`".into());
+        }
+        // A file's path may have spaces.
+        let after_line = text.rfind(':').unwrap_or(0);
+        let end =
+            text[after_line..].find(char::is_whitespace).map_or(text.len(), |it| after_line + it);
+        let (place, who) = text.split_at(end);
+        Ok((
+            Trigger::Line(program.locate(place, file)?, condition),
+            self.filter.narrowed(who, launch)?,
+        ))
+    }
+
+    /// `None` if it is no breakpoint, or has been deleted.
+    pub(crate) fn breakpoint_of(&self, hit: &Hit) -> Option<&Point> {
+        self.all.iter().find(|point| Some(point.number) == hit.reason.breakpoint())
     }
 
     pub(crate) fn add(&mut self, trigger: Trigger, filter: Filter) -> u32 {
@@ -274,6 +310,12 @@ impl Lookout {
                 _ => {}
             }
         }
+        hits.sort_by_key(|hit| matches!(hit.reason, Reason::Undecided(..)));
+        // A thread stops once, however many breakpoints it meets.
+        let mut threads = HashSet::new();
+        hits.retain(|hit| {
+            !matches!(hit.reason, Reason::Breakpoint(_)) || threads.insert(hit.thread)
+        });
         hits
     }
 
@@ -324,6 +366,13 @@ fn conditional_hit<'a>(
 }
 
 impl Reason {
+    pub fn breakpoint(&self) -> Option<u32> {
+        match *self {
+            Self::Breakpoint(number) | Self::Undecided(number, _) => Some(number),
+            _ => None,
+        }
+    }
+
     /// A line or two on why the launch stands here. `None` after a plain step.
     pub fn described(&self, view: &View) -> Option<String> {
         Some(match self {

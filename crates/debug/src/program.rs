@@ -27,7 +27,7 @@ impl SourceFile {
 
     fn is_attribute(&self, line: u32) -> bool {
         let code = self.line(line).and_then(|text| text.split("//").next()).unwrap_or("").trim();
-        code.starts_with("#[") && code.ends_with(']')
+        code.starts_with("#[") && code.find(']') == Some(code.len() - 1)
     }
 }
 

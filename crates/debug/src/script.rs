@@ -132,16 +132,17 @@ impl Recorder<'_> {
 impl Listener for Recorder<'_> {
     fn moment(&mut self, moment: Moment) -> ControlFlow<()> {
         let hits = self.lookout.hits(self.program, &mut self.points, moment);
-        let counts =
-            |hit: &Hit| self.points.all.is_empty() || !matches!(hit.reason, Reason::Finding(_));
-        match hits.into_iter().find(counts) {
-            Some(Hit { reason: Reason::Undecided(_, why), .. }) => {
-                self.undecided = Some(why);
-                self.points.all.clear();
+        for hit in hits {
+            match hit.reason {
+                Reason::Undecided(_, why) => {
+                    self.undecided.get_or_insert(why);
+                    // The script has failed, and the rest of the launch need not be slow.
+                    self.points.all.clear();
+                }
+                Reason::Finding(_) if !self.points.all.is_empty() => {}
+                _ if self.recorded.stops.len() < MOST_STOPS => self.record(moment, hit),
+                _ => self.recorded.stops_left_out += 1,
             }
-            Some(hit) if self.recorded.stops.len() < MOST_STOPS => self.record(moment, hit),
-            Some(_) => self.recorded.stops_left_out += 1,
-            None => {}
         }
         ControlFlow::Continue(())
     }

@@ -140,22 +140,22 @@ struct Driver<'a> {
 }
 
 impl Driver<'_> {
-    fn reached(&self, moment: Moment, hits: Vec<Hit>) -> Option<Hit> {
+    fn reached(&self, moment: Moment, hits: &[Hit]) -> Option<Hit> {
         let (warp, lanes) = (moment.paused.at().warp, moment.arrival.map_or(0, |it| it.1));
         let first = || lanes_of(lanes).next().map(|lane| warp * WARP_SIZE + lane as u32);
         let (reason, thread) = match &self.goal {
-            Goal::AnyHit => return hits.into_iter().next(),
+            Goal::AnyHit => return hits.first().cloned(),
             Goal::Time(time, hit) => return (*time == moment.time).then(|| hit.clone()),
             // Other warps pass breakpoints meanwhile, or no step over a barrier would ever end.
             Goal::Stride(stride) => {
                 let is_own = stride.is_among(moment.block, moment.paused.at());
-                let counts = |hit: &Hit| match hit.reason {
-                    Reason::Breakpoint(_) | Reason::Undecided(..) => {
-                        is_own && stride.ends_at(moment).is_none()
-                    }
-                    _ => true,
-                };
-                return hits.into_iter().find(counts).or(stride.ends_at(moment));
+                let end = stride.ends_at(moment);
+                let hit = hits.iter().find(|hit| is_own || hit.reason.breakpoint().is_none());
+                let Some(hit) = hit else { return end };
+                let is_any_lane =
+                    self.points.breakpoint_of(hit).is_some_and(|it| !it.chooses_a_lane());
+                let thread = end.filter(|_| is_any_lane).map_or(hit.thread, |end| end.thread);
+                return Some(Hit { thread, ..hit.clone() });
             }
             Goal::Start => (Reason::Start, self.points.filter.first(moment.block, warp, lanes)?),
             Goal::AnyLine(reason) => (reason.clone(), first()?),
@@ -185,9 +185,10 @@ impl Listener for Driver<'_> {
         if moment.time.is_multiple_of(1024) && self.frontend.interrupts() {
             self.goal = Goal::AnyLine(Reason::Interrupted);
         }
-        let hits = self.lookout.hits(self.program, self.points, moment);
-        let mut reached = self.reached(moment, hits);
+        let mut hits = self.lookout.hits(self.program, self.points, moment);
+        let mut reached = self.reached(moment, &hits);
         while let Some(Hit { reason, thread }) = reached.take() {
+            let shown = reason.breakpoint();
             let (is_start, is_end) =
                 (matches!(reason, Reason::Start), matches!(reason, Reason::End));
             let view = View { program: self.program, moment, thread, frame: 0 };
@@ -205,10 +206,17 @@ impl Listener for Driver<'_> {
                 Resume::Run => return self.give_up(Some(Goal::AnyHit)),
                 Resume::Quit => return self.give_up(None),
             };
-            // A breakpoint on the first line has not been passed yet.
-            if is_start && matches!(self.goal, Goal::AnyHit) {
-                reached = self.lookout.hits(self.program, self.points, moment).into_iter().next();
+            if is_start {
+                // A breakpoint on the first line has not been passed yet.
+                hits = self.lookout.hits(self.program, self.points, moment);
+            } else {
+                // Other breakpoints may have chosen other lanes of this warp.
+                let is_other = |hit: &Hit| hit.reason.breakpoint() != shown && hit.thread != thread;
+                hits.retain(|hit| {
+                    shown.is_some() && is_other(hit) && self.points.breakpoint_of(hit).is_some()
+                });
             }
+            reached = hits.first().filter(|_| matches!(self.goal, Goal::AnyHit)).cloned();
         }
         Continue(())
     }

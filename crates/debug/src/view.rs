@@ -114,10 +114,23 @@ impl<'a> View<'a> {
 
     /// The variables in scope, less those that are shadowed; each with whether it has a value.
     pub fn variables(&self, frame: Frame) -> Vec<(&'a Variable, bool)> {
+        let mut visible: Vec<(&Variable, bool)> = Vec::new();
+        for inner in self.in_scope(frame) {
+            visible.retain(|(outer, _)| outer.name != inner.0.name);
+            visible.push(inner);
+        }
+        visible
+    }
+
+    /// Shadowed or not.
+    pub fn arguments(&self, frame: Frame) -> Vec<(&'a Variable, bool)> {
+        self.in_scope(frame).into_iter().filter(|it| it.0.is_parameter).collect()
+    }
+
+    fn in_scope(&self, frame: Frame) -> Vec<(&'a Variable, bool)> {
         let (program, instruction) = (self.program, self.program.instruction(frame.at));
         let Some(source) = instruction.source else { return Vec::new() };
-        let mut visible: Vec<(&Variable, bool)> = Vec::new();
-        let mut loops = HashSet::new();
+        let (mut found, mut loops) = (Vec::new(), HashSet::new());
         for variable in
             program.info.variables.iter().filter(|it| it.code.contains(&instruction.line))
         {
@@ -143,11 +156,10 @@ impl<'a> View<'a> {
                 || source.line == variable.declared_on && is_assigned;
             let has_ended = (source.line, source.column) > variable.scope_end;
             if variable.is_parameter || has_begun && !has_ended {
-                visible.retain(|(outer, _)| outer.name != variable.name);
-                visible.push((variable, is_assigned));
+                found.push((variable, is_assigned));
             }
         }
-        visible
+        found
     }
 }
 

@@ -15,11 +15,9 @@ pub fn info(view: &View, points: &Points, topic: &str) -> Answer<String> {
             let frame = view.chosen_frame()?;
             let value =
                 |it| view.variable(frame, it).map_or_else(Value::Unavailable, |at| view.read(at));
-            view.variables(frame)
-                .into_iter()
-                .filter(|it| topic == "locals" || it.0.is_parameter)
-                .map(|it| format!("{} = {}", it.0.name, value(it)))
-                .collect()
+            let listed =
+                if topic == "args" { view.arguments(frame) } else { view.variables(frame) };
+            listed.into_iter().map(|it| format!("{} = {}", it.0.name, value(it))).collect()
         }
         Some("registers") => {
             let frame = view.chosen_frame()?;

@@ -3,7 +3,6 @@
 mod commands;
 mod info;
 
-use crate::condition::Condition;
 use crate::expression::Expression;
 use crate::points::{Filter, Reason, Trigger, Watched};
 use crate::session::{Frontend, Resume, Stop, Stride};
@@ -157,11 +156,9 @@ impl Interpreter {
             "list" => info::list(&view, rest)?,
             "help" => commands::help(),
             "break" => {
-                let (rest, condition) = Condition::split_from(rest)?;
-                let (place, who) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-                let line =
-                    view.program.locate(place, view.chosen_frame().ok().map(|it| it.line.0))?;
-                add(stop, Trigger::Line(line, condition), stop.points.filter.narrowed(who, launch)?)
+                let file = view.chosen_frame().ok().map(|it| it.line.0);
+                let (trigger, filter) = stop.points.breakpoint(view.program, launch, file, rest)?;
+                add(stop, trigger, filter)
             }
             "watch" => add(stop, Trigger::Write(Watched::new(&view, rest)?), Filter::default()),
             "delete" => {

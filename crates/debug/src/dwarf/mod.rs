@@ -4,7 +4,7 @@ mod describe;
 mod sections;
 mod tree;
 
-use crate::types::{Shape, TypeId, Types};
+use crate::types::{TypeId, Types};
 use gimli::Operation;
 use sections::Sections;
 use std::ops::Range;
@@ -16,8 +16,6 @@ pub struct DebugInfo {
     /// Those of an outer scope come before those of an inner one.
     pub variables: Vec<Variable>,
     pub statics: Vec<Static>,
-    /// The variables that may be a kernel's slices, until all types are known.
-    joined: Vec<usize>,
 }
 
 pub struct Variable {
@@ -50,11 +48,6 @@ impl DebugInfo {
         for unit in tree::read(&sections)? {
             info.add(&unit, None, &sections.symbols);
         }
-        // A slice that is named `_` has no variable.
-        for index in std::mem::take(&mut info.joined) {
-            let variable = &mut info.variables[index];
-            variable.is_parameter = matches!(info.types.get(variable.ty).shape, Shape::Slice(_));
-        }
         Ok(info)
     }
 
@@ -81,11 +74,21 @@ impl DebugInfo {
             entry.children.iter().partition(|child| child.tag == gimli::DW_TAG_lexical_block);
         let first = self.variables.len();
         rest.into_iter().chain(scopes).for_each(|child| self.add(child, code.clone(), symbols));
-        // `#[kernel]` takes a slice as `__start0` and `__len0`, and first of all joins the two.
-        let is_start = |it: &&Entry| it.name().is_some_and(|name| name.starts_with("__start"));
-        let slices = entry.tagged(gimli::DW_TAG_formal_parameter).filter(is_start).count();
-        let locals = (first..self.variables.len()).filter(|&it| !self.variables[it].is_parameter);
-        self.joined.extend(locals.take(slices));
+        join_slices(entry, &mut self.variables[first..]);
+    }
+}
+
+/// `#[kernel]` takes a slice `x` as `__start_x` and a length, and makes a variable of the two.
+/// That variable becomes the parameter, in its place among the others.
+fn join_slices(function: &Entry, variables: &mut [Variable]) {
+    let mut place = 0;
+    for marked in function.tagged(gimli::DW_TAG_formal_parameter).filter_map(Entry::name) {
+        let name = marked.trim_start_matches("__start_").split('@').next();
+        if let Some(found) = variables[place..].iter().position(|it| Some(&*it.name) == name) {
+            variables[place..=place + found].rotate_right(1);
+            variables[place].is_parameter = true;
+            place += 1;
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use proc_macro2::{Delimiter, Group, Ident, TokenStream as Tokens, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, FnArg, ReturnType, Signature, Type, Visibility};
+use syn::{Attribute, Error, FnArg, Pat, ReturnType, Signature, Type, Visibility};
 
 struct Function {
     attributes: Vec<Attribute>,
@@ -59,8 +59,13 @@ fn entry(Function { attributes, visibility, signature, body }: Function) -> syn:
         };
         let (pattern, written) = (&input.pat, &input.ty);
         if let Some(element) = slice_element(written)? {
-            let (start, len) =
-                (format_ident!("__start{}", number), format_ident!("__len{}", number));
+            // The debugger knows a slice for an argument by this name.
+            let mut start = match &**pattern {
+                Pat::Ident(named) => format_ident!("__start_{}", named.ident),
+                _ => format_ident!("__start{}", number),
+            };
+            let len = format_ident!("__len{}", number);
+            start.set_span(len.span());
             parameters.push(quote!(#start: *const #element, #len: usize));
             prologue.push(quote!(let #pattern: #written = unsafe { &*::core::ptr::slice_from_raw_parts(#start, #len) };));
         } else {

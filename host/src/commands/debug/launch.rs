@@ -83,7 +83,9 @@ impl<'a> Debuggee<'a> {
         }
         let filter = Filter { block: args.block_idx, warp: args.warp, lane: args.lane };
         let points = (filter.within(launch.launch()))
-            .and_then(|filter| Points::new(&program, filter, &args.breaks, &args.watch))
+            .and_then(|filter| {
+                Points::new(&program, launch.launch(), filter, &args.breaks, &args.watch)
+            })
             .map_err(Failure::Input)?;
         let ptx = Program { module: program.module.clone(), ..ptx };
         Ok(Self { program, points, arguments, ptx, compiler, launch, global })

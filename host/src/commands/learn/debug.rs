@@ -117,9 +117,9 @@ fn points(
     let number = thread.x + width * (thread.y + height * thread.z);
     let (warp, lane) = (Some(number / WARP_SIZE), Some(number % WARP_SIZE));
     let filter = Filter { block: Some(*block), warp, lane };
-    match Points::new(program, filter, place.as_slice(), &[]) {
+    match Points::new(program, replay.case.launch, filter, place.as_slice(), &[]) {
         Ok(points) => Ok((points, place.is_some())),
-        Err(_) => Ok((Points::new(program, filter, &[], &[])?, false)),
+        Err(_) => Ok((Points::new(program, replay.case.launch, filter, &[], &[])?, false)),
     }
 }
 
