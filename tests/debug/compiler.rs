@@ -42,6 +42,10 @@ fn a_panic_gives_its_values_its_column_and_its_callers() {
 fn a_panic_speaks_at_each_shape_that_is_tuned() {
     let mut tune = warplab(&format!("tune {KERNELS} {GATHER} --try 64"));
     let trials = tune.env("WARPLAB_COMPILER", "light").json(1)["trials"].take();
+    let mut odd =
+        warplab(&format!("tune {KERNELS} asserts --grid 1 --block 8 --arg u32=8 --try 12"));
+    let text = odd.env("WARPLAB_COMPILER", "light").finish().exits(1).stdout;
+    assert_mentions(&text, &["--grid 1 --block 12", "thread 8 is past 8"]);
     for (trial, block) in [(0, 4), (1, 2)] {
         let panic = &trials[trial]["findings"][0];
         assert_eq!(panic["block"][0], block);

@@ -55,7 +55,7 @@ fn a_condition_chooses_the_thread_that_stops() {
         command.args(["--break", &format!("{line} if {test}")]);
         command
     };
-    let stops = script("%r0 % 30 == 5 && !(%f2 < 10.5)").json(0)["stops"].take();
+    let stops = script("%r0 % 30 == 0x2c >> 3 & 7 && !(%f2 < 10.5)").json(0)["stops"].take();
     let threads = stops.as_array().unwrap().iter().map(|it| json!([it["block"][0], it["lane"]]));
     assert_eq!(threads.collect::<Value>(), json!([[0, 5], [1, 3]]));
     for (test, answer) in [
@@ -97,6 +97,8 @@ fn no_breakpoint_hides_another_on_its_line() {
 
     let stepped = with_breaks(session(SAXPY, &["lane 3", "next 1000"]), &[""]).finish().stdout;
     assert_mentions(&stepped, &["Breakpoint 1\nthread 3 of block 0"]);
+    let back = with_breaks(session(SAXPY, &["c", "n", "rn 1000"]), &[""]).finish().stdout;
+    assert_mentions(&back, &["rn 1000\nBreakpoint 1\n"]);
 }
 
 #[test]

@@ -47,7 +47,7 @@ impl View<'_> {
             }
             _ => match self.print(expression)? {
                 Value::Scalar(Scalar::Bool, bits) => bits != 0,
-                Value::Unavailable(why) => return Err(format!("it reads what is {why}")),
+                Value::Unavailable(why) => return Err(why),
                 value => {
                     return Err(format!("{value} is not true or false; compare, as in `i == 5`"));
                 }
@@ -69,6 +69,9 @@ fn relates(order: Option<Ordering>, relation: Relation) -> bool {
 
 /// `None` beside a NaN.
 fn order(left: &Value, right: &Value) -> Answer<Option<Ordering>> {
+    if let [Value::Unavailable(why), _] | [_, Value::Unavailable(why)] = [left, right] {
+        return Err(why.clone());
+    }
     if let Some((left, right)) = left.integer().zip(right.integer()) {
         return Ok(Some(left.cmp(&right)));
     }
@@ -130,7 +133,8 @@ mod tests {
             assert_eq!(order(&left, &right), Ok(expected), "{left}, {right}");
         }
         assert!(relates(None, Relation::Unequal) && !relates(None, Relation::AtLeast));
-        assert!(order(&Value::Unavailable("uninitialised".into()), &whole(0)).is_err());
+        let unwritten = Value::Unavailable("uninitialised".into());
+        assert_eq!(order(&whole(0), &unwritten), Err("uninitialised".into()));
     }
 
     #[test]

@@ -181,12 +181,18 @@ impl View<'_> {
             Expression::Name(name) => return self.named(name),
             Expression::Arithmetic(left, operator, right) => {
                 let (left, right) = (self.integer(left)?, self.integer(right)?);
-                let result = match operator {
-                    '+' => left.checked_add(right),
-                    '-' => left.checked_sub(right),
-                    '*' => left.checked_mul(right),
-                    '/' => left.checked_div(right),
-                    _ => left.checked_rem(right),
+                let power = u32::try_from(right).ok().and_then(|it| 2_i128.checked_pow(it));
+                let result = match *operator {
+                    "+" => left.checked_add(right),
+                    "-" => left.checked_sub(right),
+                    "*" => left.checked_mul(right),
+                    "/" => left.checked_div(right),
+                    "%" => left.checked_rem(right),
+                    "&" => Some(left & right),
+                    "|" => Some(left | right),
+                    "^" => Some(left ^ right),
+                    "<<" => power.and_then(|power| left.checked_mul(power)),
+                    _ => power.map(|power| left.div_euclid(power)),
                 };
                 return result.map(number).ok_or(format!("{left} {operator} {right} has no value"));
             }

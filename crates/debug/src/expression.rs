@@ -1,4 +1,4 @@
-//! The little of Rust that `print` takes: names, fields, indices, ranges, `len()`, `*`, integer sums and comparisons.
+//! The little of Rust that `print` takes: names, fields, indices, ranges, `len()`, `*`, integer arithmetic and comparisons.
 
 use crate::Answer;
 
@@ -16,7 +16,7 @@ pub enum Expression {
     Range(Box<Self>, Box<Self>, Box<Self>),
     Deref(Box<Self>),
     Len(Box<Self>),
-    Arithmetic(Box<Self>, char, Box<Self>),
+    Arithmetic(Box<Self>, &'static str, Box<Self>),
     Compare(Box<Self>, Relation, Box<Self>),
     Not(Box<Self>),
     And(Box<Self>, Box<Self>),
@@ -32,6 +32,9 @@ pub enum Relation {
     Greater,
     AtLeast,
 }
+
+/// The operators on integers, from those that bind least.
+const LEVELS: [&[&str]; 6] = [&["|"], &["^"], &["&"], &["<<", ">>"], &["+", "-"], &["*", "/", "%"]];
 
 /// A mark comes before those that it starts with.
 const RELATIONS: [(&str, Relation); 6] = [
@@ -83,25 +86,23 @@ impl Parser<'_> {
     }
 
     fn comparison(&mut self) -> Option<Expression> {
-        let left = self.sum()?;
+        let left = self.arithmetic(0)?;
         Some(match RELATIONS.into_iter().find(|(mark, _)| self.eat(mark)) {
-            Some((_, relation)) => Expression::Compare(left.into(), relation, self.sum()?.into()),
+            Some((_, relation)) => {
+                Expression::Compare(left.into(), relation, self.arithmetic(0)?.into())
+            }
             None => left,
         })
     }
 
-    fn sum(&mut self) -> Option<Expression> {
-        self.chain("+-", |parser| parser.chain("*/%", Self::prefixed))
-    }
-
-    fn chain(
-        &mut self,
-        operators: &str,
-        operand: fn(&mut Self) -> Option<Expression>,
-    ) -> Option<Expression> {
-        let mut left = operand(self)?;
-        while let Some(operator) = operators.chars().find(|it| self.eat(&it.to_string())) {
-            left = Expression::Arithmetic(left.into(), operator, operand(self)?.into());
+    fn arithmetic(&mut self, level: usize) -> Option<Expression> {
+        let Some(operators) = LEVELS.get(level) else { return self.prefixed() };
+        let mut left = self.arithmetic(level + 1)?;
+        while !["&&", "||"].iter().any(|mark| self.0.trim_start().starts_with(mark))
+            && let Some(operator) = operators.iter().find(|mark| self.eat(mark))
+        {
+            left =
+                Expression::Arithmetic(left.into(), operator, self.arithmetic(level + 1)?.into());
         }
         Some(left)
     }
@@ -116,15 +117,15 @@ impl Parser<'_> {
         if self.eat("-") {
             return Some(match self.prefixed()? {
                 Expression::Float(number) => Expression::Float(-number),
-                other => Expression::Arithmetic(Expression::Number(0).into(), '-', other.into()),
+                other => Expression::Arithmetic(Expression::Number(0).into(), "-", other.into()),
             });
         }
         let mut whole = self.atom()?;
         loop {
             whole = if self.eat("[") {
-                let first = self.sum()?.into();
+                let first = self.arithmetic(0)?.into();
                 let part = match self.eat("..") {
-                    true => Expression::Range(whole.into(), first, self.sum()?.into()),
+                    true => Expression::Range(whole.into(), first, self.arithmetic(0)?.into()),
                     false => Expression::Index(whole.into(), first),
                 };
                 self.eat("]").then_some(part)?
@@ -154,6 +155,9 @@ impl Parser<'_> {
 
     /// `text` is its first word, which ends at a point or at an exponent's sign.
     fn number(&mut self, mut text: String) -> Option<Expression> {
+        if let Some(digits) = text.strip_prefix("0x") {
+            return i128::from_str_radix(&digits.replace('_', ""), 16).ok().map(Expression::Number);
+        }
         if self.0.starts_with('.') && !self.0.starts_with("..") && self.eat(".") {
             text = format!("{text}.{}", self.word().unwrap_or_default());
         }
@@ -177,6 +181,7 @@ mod tests {
     fn operators_bind_as_in_rust() {
         for (bare, bracketed) in [
             ("a || b && !c", "a || (b && (!c))"),
+            ("t & 0x1e == 1 << n + 1 | 2 && odd", "((t & 30) == ((1 << (n + 1)) | 2)) && odd"),
             ("i % 2 == 0 && x[i] <= *p", "((i % 2) == 0) && (x[i] <= (*p))"),
         ] {
             assert_eq!(Expression::parse(bare).unwrap(), Expression::parse(bracketed).unwrap());

@@ -62,7 +62,7 @@ impl Filter {
                 }
                 _ => {
                     return Err(
-                        "choose threads as in `block 3,1`, `warp 1`, `lane 4` or `thread 5,2`"
+                        "choose threads as in `block 3,1`, `warp 1`, `lane 4` or `thread 5,2`; a test comes last, after `if`"
                             .into(),
                     );
                 }
@@ -159,7 +159,7 @@ pub(crate) struct Point {
 
 impl Point {
     /// Whether it stops a warp for one lane's sake.
-    pub fn chooses_a_lane(&self) -> bool {
+    fn chooses_a_lane(&self) -> bool {
         self.filter.lane.is_some() || matches!(self.trigger, Trigger::Line(_, Some(_)))
     }
 }
@@ -220,6 +220,14 @@ impl Points {
     /// `None` if it is no breakpoint, or has been deleted.
     pub(crate) fn breakpoint_of(&self, hit: &Hit) -> Option<&Point> {
         self.all.iter().find(|point| Some(point.number) == hit.reason.breakpoint())
+    }
+
+    /// One stop for a hit and the end of a step. The stepped thread stays chosen if it can.
+    pub(crate) fn meeting(&self, hit: Option<&Hit>, end: Option<Hit>) -> Option<Hit> {
+        let Some(hit) = hit else { return end };
+        let is_any_lane = self.breakpoint_of(hit).is_some_and(|it| !it.chooses_a_lane());
+        let thread = end.filter(|_| is_any_lane).map_or(hit.thread, |end| end.thread);
+        Some(Hit { thread, ..hit.clone() })
     }
 
     pub(crate) fn add(&mut self, trigger: Trigger, filter: Filter) -> u32 {

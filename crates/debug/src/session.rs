@@ -149,13 +149,8 @@ impl Driver<'_> {
             // Other warps pass breakpoints meanwhile, or no step over a barrier would ever end.
             Goal::Stride(stride) => {
                 let is_own = stride.is_among(moment.block, moment.paused.at());
-                let end = stride.ends_at(moment);
                 let hit = hits.iter().find(|hit| is_own || hit.reason.breakpoint().is_none());
-                let Some(hit) = hit else { return end };
-                let is_any_lane =
-                    self.points.breakpoint_of(hit).is_some_and(|it| !it.chooses_a_lane());
-                let thread = end.filter(|_| is_any_lane).map_or(hit.thread, |end| end.thread);
-                return Some(Hit { thread, ..hit.clone() });
+                return self.points.meeting(hit, stride.ends_at(moment));
             }
             Goal::Start => (Reason::Start, self.points.filter.first(moment.block, warp, lanes)?),
             Goal::AnyLine(reason) => (reason.clone(), first()?),
@@ -247,9 +242,14 @@ impl Listener for Search<'_> {
         if moment.time >= self.now {
             return Break(());
         }
-        let hit = match self.stride {
-            Some(stride) => stride.ends_at(moment),
-            None => self.lookout.hits(self.program, &mut self.points, moment).into_iter().next(),
+        let mut hits = || self.lookout.hits(self.program, &mut self.points, moment).into_iter();
+        let hit = match self.stride.map(|stride| stride.ends_at(moment)) {
+            None => hits().next(),
+            Some(None) => None,
+            Some(end) => {
+                let hit = hits().find(|hit| hit.reason.breakpoint().is_some());
+                self.points.meeting(hit.as_ref(), end)
+            }
         };
         if let Some(hit) = hit {
             self.found = Some(Goal::Time(moment.time, hit));

@@ -84,6 +84,12 @@ test("a condition may test the kernel's variables", patient, async (context) => 
   await client.setBreakpointsRequest({ source, breakpoints: [{ line: 14, condition: "i == 70 && d > 2" }] });
   const { frame } = await client.go("configurationDone");
   assert.deepEqual([await client.value("t", frame), await client.value("d", frame)], ["6", "4"]);
+
+  // The editor replaces only the breakpoints that it set.
+  await client.value("break 18 if i == 99", frame);
+  await client.setBreakpointsRequest({ source, breakpoints: [] });
+  const last = await client.go("continue", 1);
+  assert.deepEqual([last.frame.line, await client.value("i", last.frame)], [18, "99"]);
 });
 
 test("a finding is an exception", patient, async (context) => {

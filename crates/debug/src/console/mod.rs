@@ -10,7 +10,6 @@ use crate::value::Value;
 use crate::view::View;
 use crate::{Answer, report};
 use warplab_grid::WARP_SIZE;
-use warplab_grid::parse::count_u32;
 
 /// Where the commands come from, and where the answers go.
 pub trait Terminal: Send {
@@ -36,7 +35,7 @@ pub struct Console<T> {
 pub(crate) struct Interpreter {
     displayed: Vec<(String, Expression)>,
     /// A command such as `next 3`, and how many more times it is to be done.
-    unfinished: Option<(&'static str, u32)>,
+    unfinished: Option<(&'static str, usize)>,
 }
 
 pub(crate) enum Outcome {
@@ -108,10 +107,14 @@ impl Interpreter {
         }
     }
 
-    fn several_times(&mut self, stop: &Stop, command: &'static str, times: u32) -> Answer<Resume> {
-        let more = times.checked_sub(1).ok_or("give a number of times from 1 up")?;
+    fn several_times(
+        &mut self,
+        stop: &Stop,
+        command: &'static str,
+        times: usize,
+    ) -> Answer<Resume> {
         let resume = resume(stop, command)?;
-        self.unfinished = Some((command, more));
+        self.unfinished = Some((command, times - 1));
         Ok(resume)
     }
 
@@ -179,13 +182,15 @@ impl Interpreter {
                 let block = Filter::default().narrowed(&format!("block {rest}"), launch)?.block;
                 return Ok(Outcome::Resume(Resume::Block(block.unwrap_or(view.moment.block))));
             }
-            name => {
-                let times = if rest.is_empty() { 1 } else { count_u32(rest)? };
-                return self.several_times(stop, name, times).map(Outcome::Resume);
-            }
+            name => return self.several_times(stop, name, times(rest)?).map(Outcome::Resume),
         };
         Ok(Outcome::Said(said))
     }
+}
+
+fn times(text: &str) -> Answer<usize> {
+    let times = if text.is_empty() { Some(1) } else { text.parse().ok().filter(|&it| it > 0) };
+    times.ok_or_else(|| format!("`{text}` is no number of times, such as 3"))
 }
 
 fn resume(stop: &Stop, command: &str) -> Answer<Resume> {
@@ -211,8 +216,8 @@ fn resume(stop: &Stop, command: &str) -> Answer<Resume> {
 /// Another thread or frame of the same moment.
 fn chosen<'a>(view: View<'a>, command: &str, rest: &str) -> Answer<View<'a>> {
     let frame = match command {
-        "up" => Some(view.frame + 1),
-        "down" => view.frame.checked_sub(1),
+        "up" => view.frame.checked_add(times(rest)?),
+        "down" => view.frame.checked_sub(times(rest)?),
         "frame" if rest.is_empty() => Some(view.frame),
         "frame" => rest.parse().ok(),
         _ => {

@@ -13,6 +13,7 @@ use crate::session::{self, Frontend, Resume, Stop, Stride, Target};
 use crate::view::View;
 use crate::{Answer, Points, lanes};
 use serde_json::{Value, json};
+use std::collections::HashSet;
 use std::io::{BufRead, Write};
 use variables::{Tree, leaf};
 use wire::{Connection, Request};
@@ -29,6 +30,8 @@ pub struct Adapter {
     stops_on_entry: bool,
     is_configured: bool,
     has_left: bool,
+    /// The editor replaces its own breakpoints, and knows nothing of those of its console.
+    breakpoints: HashSet<u32>,
     interpreter: Interpreter,
     tree: Tree,
 }
@@ -42,6 +45,7 @@ impl Adapter {
             stops_on_entry: false,
             is_configured: false,
             has_left: false,
+            breakpoints: HashSet::new(),
             interpreter: Interpreter::default(),
             tree: Tree::default(),
         }
@@ -66,6 +70,7 @@ impl Adapter {
                 "launch" => {
                     (self.stops_on_entry, self.is_configured) =
                         (arguments["stopOnEntry"] == true, false);
+                    self.breakpoints.clear();
                     self.launch = Some(request);
                     return Some(arguments);
                 }
@@ -201,13 +206,14 @@ impl Adapter {
         json!({ "stackFrames": described.collect::<Vec<_>>(), "totalFrames": frames.len() })
     }
 
-    fn set_breakpoints(&self, stop: &mut Stop, arguments: &Value) -> Value {
+    fn set_breakpoints(&mut self, stop: &mut Stop, arguments: &Value) -> Value {
         let (program, launch) = (stop.view.program, stop.view.moment.paused.info().launch);
         let source = &arguments["source"];
         let file = program.file(source["path"].as_str().or(source["name"].as_str()).unwrap_or("?"));
-        stop.points
-            .all
-            .retain(|it| !matches!(it.trigger, Trigger::Line(line, _) if Ok(line.0) == file));
+        stop.points.all.retain(|it| {
+            let is_in_file = matches!(it.trigger, Trigger::Line(line, _) if Ok(line.0) == file);
+            !(is_in_file && self.breakpoints.remove(&it.number))
+        });
         let set = |wanted: &Value| {
             let mut add = || {
                 let line = wanted["line"].as_u64().unwrap_or(0).saturating_add(1 - self.firsts[0]);
@@ -215,7 +221,9 @@ impl Adapter {
                     program.with_code((file.clone()?, line.try_into().unwrap_or(u32::MAX)))?;
                 let (who, condition) = condition(wanted["condition"].as_str().unwrap_or(""))?;
                 let filter = stop.points.filter.narrowed(who, launch)?;
-                Ok(stop.points.add(Trigger::Line(line, condition), filter))
+                let number = stop.points.add(Trigger::Line(line, condition), filter);
+                self.breakpoints.insert(number);
+                Ok(number)
             };
             let mut breakpoint = verdict(add());
             breakpoint["line"] = wanted["line"].clone();

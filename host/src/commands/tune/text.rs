@@ -8,10 +8,11 @@ use crate::render::text::{
     BAD, GOOD, Page, amount, bandwidth, microseconds, paint, percent, plain,
 };
 use warplab::internal::DeviceKind;
-use warplab_grid::grouped;
+use warplab_grid::{Launch, grouped};
 
 /// The columns that depend on the device.
 type Cells = fn(&Trial) -> Vec<String>;
+use warplab_sim::finding::{Fault, Finding, Stop};
 
 impl Report for TuneReport {
     fn render(&self, page: &mut Page) {
@@ -43,6 +44,12 @@ impl Report for TuneReport {
                 "checks",
                 format_args!("with block {}: {}", launch.block, tally(&observed.findings)),
             );
+            let has_spoken = |it: &Finding| matches!(it.fault, Fault::Trap(Stop::Panicked { .. }));
+            if observed.findings.iter().any(has_spoken) {
+                let Launch { grid, block, shared_bytes } = launch;
+                let launch = format!("--grid {grid} --block {block} --shared {shared_bytes}");
+                page.field("debug", format_args!("this shape's arguments are {launch}"));
+            }
             findings(page, &observed.findings, observed.sources.as_deref());
         }
     }
