@@ -2,7 +2,8 @@
 
 use crate::Answer;
 use crate::expression::Expression;
-use crate::points::{Hit, Lookout, Points, Reason, Trigger};
+use crate::lookout::Lookout;
+use crate::points::{Hit, Points, Reason, Trigger};
 use crate::program::Program;
 use crate::report::{self, Row};
 use crate::timeline::{Listener, Moment, Timeline};

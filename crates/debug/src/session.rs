@@ -1,7 +1,8 @@
 //! Runs a launch from stop to stop, forwards and, by running it again, backwards.
 
 use crate::Answer;
-use crate::points::{Hit, Lookout, Points, Reason, Watched};
+use crate::lookout::Lookout;
+use crate::points::{Hit, Points, Reason, Watched};
 use crate::program::Program;
 use crate::timeline::{Listener, Moment, Timeline};
 use crate::view::View;

@@ -4,7 +4,8 @@ mod commands;
 mod info;
 
 use crate::expression::Expression;
-use crate::points::{Filter, Reason, Trigger, Watched};
+use crate::filter::Filter;
+use crate::points::{Reason, Trigger, Watched};
 use crate::session::{Frontend, Resume, Stop, Stride};
 use crate::value::Value;
 use crate::view::View;
