@@ -95,6 +95,24 @@ fn atomics_votes_and_shuffles_work() {
 }
 
 #[test]
+#[ignore = "needs the light compiler"]
+fn a_debug_build_gives_the_same_results() {
+    for launch in [
+        "atomics --grid 1 --block 32 --arg u32:5=zeros",
+        "maths --grid 1 --block 1 --arg f32=2.5 --arg f32:8=zeros",
+        "dynamic_beside_static --grid 1 --block 4 --shared 16 --arg slice:u32:4=iota --arg u32:4=0",
+        "indices --grid 1x1x2 --block 2x2 --arg u32:8=uninit",
+    ] {
+        let [run, debug] = ["run", "debug"].map(|command| {
+            let mut command = warplab_in(kernels(), &format!("{command} library.rs {launch}"));
+            command.env("WARPLAB_COMPILER", "light").json(0)
+        });
+        assert_eq!(result(&debug), result(&run), "{launch}");
+        assert_eq!(debug["static_shared_bytes"], run["static_shared_bytes"], "{launch}");
+    }
+}
+
+#[test]
 #[ignore = "needs the kernel compilers"]
 fn thread_indices_agree() {
     for report in under_both("indices --grid 1x2x1 --block 2x1x2 --arg u32:8=uninit", 0) {

@@ -5,6 +5,7 @@ use std::array;
 use warplab::{Device, Module};
 use warplab_toolchain::{Compiler, Options, Toolchain};
 
+const KERNELS: &str = "tests/toolchain/kernels/warp.rs";
 /// The bytes of each type, in the order of `shuffles`.
 const SIZES: [usize; 14] = [1, 1, 2, 2, 2, 2, 4, 4, 4, 8, 8, 8, 16, 16];
 
@@ -32,9 +33,17 @@ fn the_full_compiler_for_sm_80() {
     checked(Compiler::Full, "sm_80");
 }
 
+#[test]
+#[ignore = "needs the light compiler"]
+fn the_debug_build() {
+    let options = Options { checked: true, ..Options::default() };
+    let built = Toolchain::locate().unwrap().debug_file(&root().join(KERNELS), &options, &|_| ());
+    assert_right(&built.unwrap().ptx);
+}
+
 /// Gives the PTX that has passed.
 fn checked(compiler: Compiler, arch: &str) -> String {
-    let file = root().join("tests/toolchain/kernels/warp.rs");
+    let file = root().join(KERNELS);
     let options = Options { arch: Some(arch.parse().unwrap()), ..Options::default() };
     let toolchain = Toolchain::locate().unwrap();
     let ptx = toolchain.compile_file(&file, Some(compiler), &options, &|_| ()).unwrap().ptx;
@@ -45,12 +54,16 @@ fn checked(compiler: Compiler, arch: &str) -> String {
             assert_mentions(&ptx, &[&format!("atom.{order}.{scope}.cas.b64")]);
         }
     }
+    assert_right(&ptx);
+    ptx
+}
+
+fn assert_right(ptx: &str) {
     let device = Device::simulator();
-    let module = device.load(&ptx).unwrap();
+    let module = device.load(ptx).unwrap();
     for check in [shuffles, collectives, swaps, contended, a_bad_width_traps] {
         check(&device, &module);
     }
-    ptx
 }
 
 fn noise(seed: usize) -> u64 {

@@ -19,11 +19,7 @@ pub(crate) fn finish(raw: &str, is_users_file: &dyn Fn(&str) -> bool) -> String 
     // DWARF and the `debug` target switch the driver's optimiser off; `.loc` lines do not.
     let code = raw.split("\t.section\t.debug").next().unwrap_or_default();
     let code = code.replacen(", debug\n", "\n", 1);
-    // With a size, ptxas counts dynamic shared memory as 16 static bytes.
-    let code = code.replace(&format!("{DYNAMIC_SHARED}[16]"), &format!("{DYNAMIC_SHARED}[]"));
-    let code = repair::with_ended_instructions(&code);
-    let lines = lines::at_users_lines(&code, is_users_file);
-    let lines: Vec<_> = lines.into_iter().map(repair::repaired).collect();
+    let lines = mended(&code, is_users_file);
     let mut lines = without_debug_marks(lines.iter().map(String::as_str).collect());
     variables::sort(&mut lines);
     lines::without_idle_locations(&lines).join("\n") + "\n"
@@ -31,8 +27,15 @@ pub(crate) fn finish(raw: &str, is_users_file: &dyn Fn(&str) -> bool) -> String 
 
 /// [`finish`] for a debugger, which needs the DWARF and its labels.
 pub(crate) fn finish_with_dwarf(raw: &str, is_users_file: &dyn Fn(&str) -> bool) -> String {
-    let lines = lines::at_users_lines(raw, is_users_file);
-    lines.into_iter().map(|line| repair::repaired(line) + "\n").collect()
+    mended(raw, is_users_file).join("\n") + "\n"
+}
+
+/// What every build needs, line by line.
+fn mended(code: &str, is_users_file: &dyn Fn(&str) -> bool) -> Vec<String> {
+    // With a size, ptxas counts dynamic shared memory as 16 static bytes.
+    let code = code.replace(&format!("{DYNAMIC_SHARED}[16]"), &format!("{DYNAMIC_SHARED}[]"));
+    let code = repair::with_ended_instructions(&code);
+    lines::at_users_lines(&code, is_users_file).into_iter().map(repair::repaired).collect()
 }
 
 /// LLVM's comments are about its own blocks and passes.
