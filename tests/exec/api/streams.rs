@@ -171,7 +171,17 @@ fn event_times_count_the_launches_on_the_longest_chain() {
             .for_each(|&(stream, at)| bench.advance(stream, at));
         bench.follow(a, b);
         cuda.ok("cuEventRecord", &[end, a]);
-        cuda.same(f32::from_bits(cuda.ok("cuEventElapsedTime", &[OUT, start, end]) as u32), 2.0);
+        let time = || f32::from_bits(cuda.ok("cuEventElapsedTime", &[OUT, start, end]) as u32);
+        // Nothing has waited, but a host that polls gets its answer.
+        cuda.gives(600, "cuEventElapsedTime", &[OUT, start, end]);
+        cuda.same(time(), 2.0);
+
+        cuda.ok("cuEventRecord", &[start, a]);
+        bench.advance(a, data);
+        cuda.ok("cuEventRecord", &[end, a]);
+        cuda.ok("cuStreamSynchronize", &[a]);
+        bench.advance(a, data);
+        cuda.same(time(), 1.0);
     };
     under_exec("", steps, |report| {
         assert_mentions(&report["notices"].to_string(), &["not a GPU's"])

@@ -12,6 +12,8 @@ const INTERPROCESS: u32 = 0b100;
 pub struct Event {
     flags: u32,
     record: Record,
+    /// The number of the record whose time was last refused as not ready.
+    refused: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -33,7 +35,7 @@ impl Session {
             return Err(Refusal::invalid("an event between processes must have timing disabled"));
         }
         self.shared.ledger().unreleased.events += 1;
-        Ok(self.events.add(context, Event { flags, record: Record::Never }))
+        Ok(self.events.add(context, Event { flags, record: Record::Never, refused: None }))
     }
 
     pub(super) fn destroy_event(&mut self, event: Handle) -> Answer<()> {
@@ -95,16 +97,25 @@ impl Session {
     /// The simulator has no clock, so each launch on the longest chain between the two counts 1.
     /// It is never 0 for two events, since a program would divide by it.
     pub(super) fn elapsed_milliseconds(&mut self, start: Handle, end: Handle) -> Answer<i64> {
-        let mut place = |event| match self.record_of(event)? {
+        let record = |event| match self.record_of(event)? {
             Record::At { clock, number } if self.events.get(event)?.flags & DISABLE_TIMING == 0 => {
-                self.wait_or_query(&clock, false).and(Ok((clock.depth as i64, number)))
+                Ok((clock, number))
             }
             _ => Err(Refusal::new(
                 code::INVALID_HANDLE,
                 "an event is not recorded, or has timing disabled",
             )),
         };
-        let ((from, first), (to, second)) = (place(start)?, place(end)?);
+        let ((mut both, first), (ending, second)) = (record(start)?, record(end)?);
+        let (from, to) = (both.depth as i64, ending.depth as i64);
+        both.join(&ending);
+        // A GPU may still be at work, which shows a forgotten wait. A host that polls asks again.
+        if !self.timeline.is_awaited(&both)
+            && self.events.get_mut(end)?.refused.replace(second) != Some(second)
+        {
+            return Err(Refusal::new(code::NOT_READY, "the host has not waited for both events"));
+        }
+        self.wait_or_query(&both, false)?;
         self.shared.ledger().event_times += 1;
         Ok(if to > from { to - from } else { second.cmp(&first) as i64 })
     }

@@ -8,6 +8,7 @@
 
 use crate::protocol::Handle;
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::RangeInclusive;
 
 pub type Lane = Handle;
 
@@ -59,8 +60,8 @@ pub struct Timeline<T> {
     issued: u64,
     /// What the host has waited for. It is one for all threads, which may tell each other unseen.
     awaited: Clock,
-    /// The last work of each lane that may still matter. Other lanes are left out of every clock.
-    open: BTreeMap<Lane, u64>,
+    /// The numbers of each lane's work that may still matter. Other lanes are left out of every clock.
+    open: BTreeMap<Lane, RangeInclusive<u64>>,
     /// Work that has yet to run. No queue is empty.
     held: BTreeMap<Lane, VecDeque<Held<T>>>,
 }
@@ -77,7 +78,8 @@ impl<T> Timeline<T> {
         after.join(&self.awaited);
         self.trim(after);
         self.issued += 1;
-        self.open.insert(lane, self.issued);
+        let first = self.open.get(&lane).map_or(self.issued, |numbers| *numbers.start());
+        self.open.insert(lane, first..=self.issued);
         Stamp { lane, number: self.issued }
     }
 
@@ -88,6 +90,14 @@ impl<T> Timeline<T> {
     /// Whether all the work that `clock` covers has run.
     pub fn has_run(&self, clock: &Clock) -> bool {
         !self.held.values().any(|queue| clock.covers(queue[0].stamp))
+    }
+
+    /// Whether the host has waited for all the work that `clock` covers.
+    pub fn is_awaited(&self, clock: &Clock) -> bool {
+        clock.latest.iter().all(|(&lane, &number)| {
+            let is_open = self.open.get(&lane).is_some_and(|numbers| numbers.contains(&number));
+            !is_open || self.awaited.covers(Stamp { lane, number })
+        })
     }
 
     pub fn is_idle(&self) -> bool {
@@ -101,7 +111,7 @@ impl<T> Timeline<T> {
         self.awaited.depth = 0;
         // Held work was issued before this wait, and so is not ordered by it.
         let settled = self.is_idle().then(|| self.awaited.clone())?;
-        self.open.retain(|&lane, &mut number| !settled.covers(Stamp { lane, number }));
+        self.open.retain(|&lane, numbers| !settled.covers(Stamp { lane, number: *numbers.end() }));
         self.awaited.latest.retain(|lane, _| self.open.contains_key(lane));
         Some(settled)
     }
