@@ -139,7 +139,12 @@ impl Reader<'_> {
         for (index, (name, (size, is_link))) in names.lines().zip(sizes).enumerate() {
             let parts = name.split(['/', '\\']).filter(|part| !["", "."].contains(part));
             let path: Vec<_> = place.iter().cloned().chain(parts.map(String::from)).collect();
-            if path.len() > place.len() && !is_litter(&path) {
+            if let Some(litter) = (1..=path.len()).find(|&end| is_litter(&path[..end])) {
+                // The folder around it may be a learner's, who is still to be listed.
+                if litter > place.len() + 1 {
+                    wanted.push((index, path[..litter - 1].to_vec(), 0, false, true));
+                }
+            } else if path.len() > place.len() {
                 allowance.bytes = (allowance.bytes.checked_sub(size))
                     .ok_or(format!("over the limit of {} MiB unpacked", whole.bytes >> 20))?;
                 wanted.push((index, path, size, is_link, name.ends_with(['/', '\\'])));

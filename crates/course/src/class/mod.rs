@@ -17,6 +17,8 @@ pub use layout::{Layout, Learner};
 pub use marking::mark;
 
 use crate::exercises::{Course, Error, Exercise};
+use layout::Upload;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub struct Export {
@@ -31,6 +33,8 @@ pub struct Submission {
     /// For each exercise that is graded, in order.
     pub answers: Vec<Option<Answer>>,
     pub left: Vec<Left>,
+    /// It alone has answers, in several folders, and so it may be the class itself.
+    pub may_be_class: bool,
 }
 
 impl Export {
@@ -47,9 +51,18 @@ impl Export {
             true => layout::one_learner(root, files),
             false => layout::share_out(root, files, &is_answer),
         };
+        let answering = |files: &[Upload]| -> BTreeSet<_> {
+            let answers = files.iter().filter(|upload| is_answer(&upload.file));
+            answers
+                .map(|upload| upload.own_path[..].split_last().and_then(|it| it.1.first()).cloned())
+                .collect()
+        };
+        let is_alone = shares.layout == Layout::Folders
+            && shares.learners.iter().filter(|it| !answering(&it.1).is_empty()).count() == 1;
         let submission = |(learner, files): (Learner, Vec<_>)| {
+            let may_be_class = is_alone && answering(&files).into_iter().flatten().count() > 1;
             let (answers, left) = answers::choose(&files, course, graded);
-            Submission { learner, answers, left }
+            Submission { learner, answers, left, may_be_class }
         };
         Ok(Self {
             layout: shares.layout,

@@ -35,7 +35,7 @@ fn read_zip(bytes: &[u8]) -> Result<Export, String> {
 /// `learner: file taken`, and then `name: why` for each file that was left.
 fn summary(export: &Export) -> Vec<String> {
     let name = |file: &str| file.rsplit(['/', '\\']).next().unwrap().to_owned();
-    let lines = |Submission { learner, answers, left }: &Submission| {
+    let lines = |Submission { learner, answers, left, .. }: &Submission| {
         let taken = answers[0].as_ref().map_or("nothing".into(), |answer| name(&answer.file));
         let left = left.iter().map(|left| format!("- {}: {}", name(&left.file), left.why));
         [format!("{}: {taken}", learner.learner)].into_iter().chain(left).collect::<Vec<_>>()
@@ -207,6 +207,27 @@ fn a_lone_folder_of_answers_is_a_learner() {
     assert_eq!(summary(&read_zip(&zipped(project)).unwrap()), expected);
     let class = read_zip(&zipped(&[("a/lab/warplab-course/guard.rs", GUARD)])).unwrap();
     assert_eq!(summary(&class), ["a: guard.rs"]);
+}
+
+#[test]
+fn no_learner_is_lost_for_want_of_an_answer() {
+    let files: Files = &[("a/guard.rs", GUARD), ("b/lab.pdf", b""), ("c/.guard.rs.swp", GUARD)];
+    let expected = ["a: guard.rs", "b: nothing", "- lab.pdf: not Rust source", "c: nothing"];
+    assert_reads(files, Layout::Folders, &expected);
+    let project: Files = &[("a/Cargo.toml", b""), ("a/src/lib.rs", GUARD), ("a/docs/x.pdf", b"")];
+    assert_eq!(summary(&read_zip(&zipped(project)).unwrap())[0], "a: lib.rs");
+}
+
+#[test]
+fn a_class_that_is_taken_for_one_learner_is_doubted() {
+    let doubts = |files: Files| -> Vec<bool> {
+        read_zip(&zipped(files)).unwrap().submissions.iter().map(|it| it.may_be_class).collect()
+    };
+    let mut files =
+        vec![("lab/a/guard.rs", GUARD), ("lab/b/guard.rs", GUARD), ("roster/x.csv", b"")];
+    assert_eq!(doubts(&files), [true, false]);
+    files.push(("roster/guard.rs", GUARD));
+    assert_eq!(doubts(&files), [false, false]);
 }
 
 /// Overwrites each `old` in an archive.

@@ -44,6 +44,8 @@ pub struct Submission {
     #[serde(flatten)]
     pub marks: Marks,
     pub left: Vec<Left>,
+    #[serde(skip)]
+    may_be_class: bool,
 }
 
 /// The verdicts on one learner's files.
@@ -89,7 +91,10 @@ impl Submission {
         let is_unexplained = zero.is_some() && !self.left.iter().any(|left| left.matters);
         let left = self.left.iter().filter(|left| left.matters || is_unexplained);
         let left = left.map(|Left { file, why, .. }| format!("left {file}: {why}"));
-        zero.map(String::from).into_iter().chain(left).collect()
+        let doubt = self.may_be_class.then_some(
+            "has all the answers, in several folders. If those are the learners, grade this folder alone",
+        );
+        doubt.into_iter().chain(zero).map(String::from).chain(left).collect()
     }
 }
 
@@ -133,8 +138,12 @@ pub(super) fn run(course: &Course, args: &Args) -> Result<Class, Failure> {
             .map(marks)
             .collect::<Result<Vec<_>, Failure>>()
     })?;
-    let submission =
-        |(class::Submission { learner, left, .. }, marks)| Submission { learner, marks, left };
+    let submission = |(class::Submission { learner, left, may_be_class, .. }, marks)| Submission {
+        learner,
+        marks,
+        left,
+        may_be_class,
+    };
     let class = Class {
         compiler: grader.compiler,
         layout: export.layout,
