@@ -20,7 +20,7 @@ mod compiler {
     fn a_comment_changes_nothing_in_a_verdict() {
         let home = Home::with_course();
         let answer = shipped("25_repair_maximum/solution.rs").replace("i32::MIN", "-273");
-        let verdicts = ["", "// one", "// two"].map(|comment| {
+        let verdicts = ["", "// one", "// \u{202b}שלום\u{202c}"].map(|comment| {
             home.write("warplab-course/25_repair_maximum.rs", &format!("{answer}{comment}"));
             learn(&home, "check repair_maximum").json(1)
         });

@@ -13,6 +13,10 @@ use crate::source::KernelCrate;
 /// Where rustc is told to write its list, from the folder that it runs in.
 pub(super) const LIST: &str = "read.d";
 
+/// A comment in Hebrew or Arabic may hold marks of direction, and must cost no mark.
+pub(super) const ANY_COMMENT: [&str; 2] =
+    ["-Atext_direction_codepoint_in_comment", "-Atext_direction_codepoint_in_literal"];
+
 /// The simulator holds a module's statics in this process.
 const MOST_STATIC_BYTES: u64 = 16 << 20;
 

@@ -36,6 +36,9 @@ impl Light {
             let mut cuda_std = OsString::from("--extern=cuda_std=");
             cuda_std.push(libraries.join(CUDA_STD));
             rustc.arg(cuda_std).arg("-L").arg(&libraries).env("RUSTC_BOOTSTRAP", "1");
+            if self.limits.is_some() {
+                rustc.args(alone::ANY_COMMENT);
+            }
             rustc.current_dir(&stage.root);
             rustc
         };
