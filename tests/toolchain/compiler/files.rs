@@ -95,6 +95,25 @@ fn atomics_votes_and_shuffles_work() {
 }
 
 #[test]
+#[ignore = "needs the kernel compilers"]
+fn a_pointer_is_asked_for_its_space_twice() {
+    for report in under_both("spaces --grid 1 --block 1 --arg u32:2=uninit", 0) {
+        assert_eq!(result(&report), [1.0, 0.0]);
+    }
+}
+
+#[test]
+#[ignore = "needs the kernel compilers"]
+fn addresses_that_depend_on_a_bool_and_its_opposite_are_right() {
+    for (is_first, expected) in [(1, [3.0, 8.0]), (0, [4.0, 7.0])] {
+        let arguments = format!("--arg u32:9=iota --arg u32={is_first} --arg u32:2=uninit");
+        for report in under_both(&format!("steps_back --grid 1 --block 1 {arguments}"), 0) {
+            assert_eq!(result(&report), expected);
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs the light compiler"]
 fn a_debug_build_gives_the_same_results() {
     for launch in [
@@ -102,6 +121,7 @@ fn a_debug_build_gives_the_same_results() {
         "maths --grid 1 --block 1 --arg f32=2.5 --arg f32:8=zeros",
         "dynamic_beside_static --grid 1 --block 4 --shared 16 --arg slice:u32:4=iota --arg u32:4=0",
         "indices --grid 1x1x2 --block 2x2 --arg u32:8=uninit",
+        "spaces --grid 1 --block 1 --arg u32:2=uninit",
     ] {
         let [run, debug] = ["run", "debug"].map(|command| {
             let mut command = warplab_in(kernels(), &format!("{command} library.rs {launch}"));

@@ -57,3 +57,17 @@ pub unsafe fn overrun_in_an_unrolled_loop(good: *mut u32, short: *mut u32, n: us
 pub unsafe fn prints(a: &[u32], at: usize) {
     println!("element {} is {}", at, a[at]);
 }
+
+#[kernel]
+pub unsafe fn spaces(out: *mut u32) {
+    use cuda_std::ptr::{is_in_address_space, AddressSpace};
+    *out = is_in_address_space(out, AddressSpace::Global) as u32;
+    *out.add(1) = is_in_address_space(out, AddressSpace::Shared) as u32;
+}
+
+#[kernel]
+pub unsafe fn steps_back(a: *const u32, is_first: u32, out: *mut u32) {
+    let is_first = is_first != 0;
+    *out = *a.add(4).wrapping_sub(is_first as usize);
+    *out.add(1) = *a.add(8).wrapping_sub(!is_first as usize);
+}

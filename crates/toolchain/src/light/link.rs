@@ -11,6 +11,10 @@ use crate::{disk, process};
 /// The functions that the driver provides.
 const SYSTEM_CALLS: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
 
+/// LLVM 22's straight-line strength reduction subtracts two indices before it widens them, and so
+/// gets addresses wrong. It has no switch, but this lets only a rewrite that never comes go ahead.
+const NO_STRENGTH_REDUCTION: &str = "--debug-counter=slsr-counter=1000000000000";
+
 /// A crate with all that it uses, not yet optimised.
 pub(super) struct Bitcode {
     /// As text.
@@ -97,7 +101,7 @@ impl Light {
         // The comments name the calls that each line was inlined through.
         let mut llc = self.llvm("llc")?;
         // Or a panic's call would seem to run on into the next block, and mislead the debugger.
-        llc.args(request.debug.then_some("--trap-unreachable"));
+        llc.args(request.debug.then_some("--trap-unreachable")).arg(NO_STRENGTH_REDUCTION);
         let ptx = self.run_llvm(
             llc.args(&machine).args([level, "--asm-verbose", "-o", "-"]).arg(optimised),
         )?;

@@ -34,7 +34,7 @@ pub(crate) fn finish_with_dwarf(raw: &str, is_users_file: &dyn Fn(&str) -> bool)
 fn mended(code: &str, is_users_file: &dyn Fn(&str) -> bool) -> Vec<String> {
     // With a size, ptxas counts dynamic shared memory as 16 static bytes.
     let code = code.replace(&format!("{DYNAMIC_SHARED}[16]"), &format!("{DYNAMIC_SHARED}[]"));
-    let code = repair::with_ended_instructions(&code);
+    let code = repair::with_one_declaration(&repair::with_ended_instructions(&code));
     lines::at_users_lines(&code, is_users_file).into_iter().map(repair::repaired).collect()
 }
 

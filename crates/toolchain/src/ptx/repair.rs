@@ -13,6 +13,16 @@ pub(super) fn with_ended_instructions(ptx: &str) -> String {
     ptx.split_inclusive(END).map(ended).collect()
 }
 
+/// `is_in_address_space` declares its register anew at each call, in no scope of its own.
+pub(super) fn with_one_declaration(ptx: &str) -> String {
+    const DECLARATION: &str = "\t// begin inline asm\n\t.reg .pred p;\n\t// end inline asm\n";
+    let once = |function: &str| match function.split_once(DECLARATION) {
+        Some((before, after)) => [before, DECLARATION, &after.replace(DECLARATION, "")].concat(),
+        None => function.to_owned(),
+    };
+    ptx.split_inclusive("\n}\n").map(once).collect()
+}
+
 /// Leaves every valid line as it is.
 pub(super) fn repaired(line: String) -> String {
     let opcode = line.split_whitespace().next().unwrap_or_default();
