@@ -173,7 +173,8 @@ fn is_folder(file: &File, depth: usize) -> bool {
 }
 
 /// How many folders wrap the whole class. A lone folder is a wrapper if what is in it has a
-/// platform's labels, or is several folders and no crate of one answer. Otherwise it is a class of one.
+/// platform's labels, or is several folders, with answers in one or, beside a Cargo.toml, in two.
+/// Otherwise it is a class of one.
 fn class_depth(files: &[File], is_answer: &dyn Fn(&File) -> bool) -> usize {
     let answers: Vec<_> = files.iter().filter(|file| is_answer(file)).collect();
     for depth in 0.. {
@@ -188,7 +189,7 @@ fn class_depth(files: &[File], is_answer: &dyn Fn(&File) -> bool) -> usize {
         if folders.map(|file| &file.path[depth]).collect::<BTreeSet<_>>().len() != 1 {
             let with_answers: BTreeSet<_> = answers.iter().map(|file| &file.path[depth]).collect();
             let is_crate = here().any(|file| file.path[depth] == "Cargo.toml");
-            return if with_answers.len() > 1 || !is_crate { depth } else { 0 };
+            return if with_answers.len() > usize::from(is_crate) { depth } else { 0 };
         }
     }
     0
