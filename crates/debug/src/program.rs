@@ -6,12 +6,15 @@ use crate::flow::{self, Start};
 use crate::types::{Scalar, Shape, TypeId};
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use warplab_ptx::{Body, Instruction, Module, Op, Operand, Space};
 use warplab_sim::observe::Origin;
 
 /// A file's place in [`Program::files`], and a line of it.
 pub type Line = (usize, u32);
+
+/// Places in [`DebugInfo::variables`], each with whether that variable has a value.
+pub(crate) type Scope = Vec<(usize, bool)>;
 
 pub struct SourceFile {
     /// As the user would type it.
@@ -41,6 +44,8 @@ pub struct Program {
     pub(crate) info: DebugInfo,
     /// For each instruction of each function.
     starts: Vec<Vec<Option<Start>>>,
+    /// Likewise, the variables in scope, once asked for: a condition asks in every thread.
+    pub(crate) scopes: Vec<Vec<OnceLock<Scope>>>,
     /// Those that the kernel can reach.
     functions: Vec<usize>,
     kernel: usize,
@@ -84,8 +89,18 @@ impl Program {
             module.files.clear();
         }
         let (module, elements) = (Arc::new(module), HashMap::new());
-        let mut program =
-            Self { module, elements, files, info, starts, functions, kernel, entry: (0, 0) };
+        let scopes = starts.iter().map(|it| vec![OnceLock::new(); it.len()]).collect();
+        let mut program = Self {
+            module,
+            elements,
+            files,
+            info,
+            starts,
+            scopes,
+            functions,
+            kernel,
+            entry: (0, 0),
+        };
         let entry = program.starts_in(kernel).next();
         program.entry = entry.ok_or("the kernel has no line to stop at")?;
         Ok(program)

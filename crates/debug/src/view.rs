@@ -1,7 +1,7 @@
 //! One thread of a paused block: its calls, and the variables that each has in scope.
 
 use crate::dwarf::Variable;
-use crate::program::{Line, Program, function_name};
+use crate::program::{Line, Program, Scope, function_name};
 use crate::timeline::Moment;
 use crate::{Answer, flow, lanes};
 use std::collections::HashSet;
@@ -124,16 +124,21 @@ impl<'a> View<'a> {
 
     /// Shadowed or not.
     pub fn arguments(&self, frame: Frame) -> Vec<(&'a Variable, bool)> {
-        self.in_scope(frame).into_iter().filter(|it| it.0.is_parameter).collect()
+        self.in_scope(frame).filter(|it| it.0.is_parameter).collect()
     }
 
-    fn in_scope(&self, frame: Frame) -> Vec<(&'a Variable, bool)> {
+    fn in_scope(&self, frame: Frame) -> impl Iterator<Item = (&'a Variable, bool)> {
+        let (program, at) = (self.program, frame.at);
+        let scope = program.scopes[at.function][at.instruction].get_or_init(|| self.scope(frame));
+        scope.iter().map(|&(index, is_assigned)| (&program.info.variables[index], is_assigned))
+    }
+
+    fn scope(&self, frame: Frame) -> Scope {
         let (program, instruction) = (self.program, self.program.instruction(frame.at));
         let Some(source) = instruction.source else { return Vec::new() };
         let (mut found, mut loops) = (Vec::new(), HashSet::new());
-        for variable in
-            program.info.variables.iter().filter(|it| it.code.contains(&instruction.line))
-        {
+        let all = program.info.variables.iter().enumerate();
+        for (index, variable) in all.filter(|it| it.1.code.contains(&instruction.line)) {
             // rustc declares an `iter` for each `for`, ahead of the user's names on that line.
             let text = || program.text((frame.line.0, variable.declared_on));
             if variable.name == "iter"
@@ -156,7 +161,7 @@ impl<'a> View<'a> {
                 || source.line == variable.declared_on && is_assigned;
             let has_ended = (source.line, source.column) > variable.scope_end;
             if variable.is_parameter || has_begun && !has_ended {
-                found.push((variable, is_assigned));
+                found.push((index, is_assigned));
             }
         }
         found
