@@ -194,7 +194,9 @@ impl View<'_> {
                     "<<" => power.and_then(|power| left.checked_mul(power)),
                     _ => power.map(|power| left.div_euclid(power)),
                 };
-                return result.map(number).ok_or(format!("{left} {operator} {right} has no value"));
+                return result
+                    .map(number)
+                    .ok_or_else(|| format!("{left} {operator} {right} has no value"));
             }
             Expression::Len(whole) => {
                 let whole = self.referent(self.place(whole)?)?;

@@ -90,7 +90,7 @@ impl Reader<'_> {
             inner.iter().map(|part| warplab_text::decode(part.as_encoded_bytes())).collect()
         };
         let walk = WalkDir::new(root).min_depth(1).into_iter();
-        for entry in walk.filter_entry(|entry| !is_litter(&parts(entry.path()))) {
+        for entry in walk.filter_entry(|entry| first_litter(&parts(entry.path())).is_none()) {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
@@ -139,10 +139,10 @@ impl Reader<'_> {
         for (index, (name, (size, is_link))) in names.lines().zip(sizes).enumerate() {
             let parts = name.split(['/', '\\']).filter(|part| !["", "."].contains(part));
             let path: Vec<_> = place.iter().cloned().chain(parts.map(String::from)).collect();
-            if let Some(litter) = (1..=path.len()).find(|&end| is_litter(&path[..end])) {
+            if let Some(litter) = first_litter(&path) {
                 // The folder around it may be a learner's, who is still to be listed.
-                if litter > place.len() + 1 {
-                    wanted.push((index, path[..litter - 1].to_vec(), 0, false, true));
+                if litter > place.len() {
+                    wanted.push((index, path[..litter].to_vec(), 0, false, true));
                 }
             } else if path.len() > place.len() {
                 allowance.bytes = (allowance.bytes.checked_sub(size))
@@ -240,9 +240,9 @@ fn is_zip(path: &[String]) -> bool {
     extension(path) == "zip"
 }
 
-/// What operating systems, git and cargo leave about. At the top, `target` may be someone's name.
-fn is_litter(path: &[String]) -> bool {
-    path.iter().enumerate().any(|(depth, part)| {
+/// The first part that an operating system, git or cargo has left about. At the top, `target` may be someone's name.
+fn first_litter(path: &[String]) -> Option<usize> {
+    path.iter().enumerate().position(|(depth, part)| {
         (part.starts_with('.') && part != "..")
             || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&part.as_str())
             || (part == "target" && depth > 0)

@@ -51,16 +51,13 @@ impl Export {
             true => layout::one_learner(root, files),
             false => layout::share_out(root, files, &is_answer),
         };
-        let answering = |files: &[Upload]| -> BTreeSet<_> {
-            let answers = files.iter().filter(|upload| is_answer(&upload.file));
-            answers
-                .map(|upload| upload.own_path[..].split_last().and_then(|it| it.1.first()).cloned())
-                .collect()
-        };
-        let is_alone = shares.layout == Layout::Folders
-            && shares.learners.iter().filter(|it| !answering(&it.1).is_empty()).count() == 1;
-        let submission = |(learner, files): (Learner, Vec<_>)| {
-            let may_be_class = is_alone && answering(&files).into_iter().flatten().count() > 1;
+        let answering =
+            shares.learners.iter().filter(|it| it.1.iter().any(|it| is_answer(&it.file)));
+        let is_alone = shares.layout == Layout::Folders && answering.count() == 1;
+        let submission = |(learner, files): (Learner, Vec<Upload>)| {
+            let in_folders = files.iter().filter(|it| it.own_path.len() > 1 && is_answer(&it.file));
+            let may_be_class =
+                is_alone && in_folders.map(|it| &it.own_path[0]).collect::<BTreeSet<_>>().len() > 1;
             let (answers, left) = answers::choose(&files, course, graded);
             Submission { learner, answers, left, may_be_class }
         };

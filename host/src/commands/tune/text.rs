@@ -9,10 +9,10 @@ use crate::render::text::{
 };
 use warplab::internal::DeviceKind;
 use warplab_grid::{Launch, grouped};
+use warplab_sim::finding::{Fault, Finding, Stop};
 
 /// The columns that depend on the device.
 type Cells = fn(&Trial) -> Vec<String>;
-use warplab_sim::finding::{Fault, Finding, Stop};
 
 impl Report for TuneReport {
     fn render(&self, page: &mut Page) {
